@@ -1,0 +1,1 @@
+//! Internal to Mapwright: generated textures and lettering for the samples.

@@ -1,0 +1,178 @@
+//! An open level, as the rest of the program sees it.
+
+use std::any::Any;
+
+use rayon::prelude::*;
+
+use crate::files::{Location, OutputFile};
+use crate::json::Json;
+use crate::scene::{Node, Scene};
+use crate::{Address, Edit, Entry, Error, Findings, Format, Grid, Kind, Object, Outcome, Result};
+
+/// A format's own model of a file or project.
+pub trait Document: Any + Send + Sync {
+    /// The format that opened it.
+    fn format(&self) -> &'static Format;
+
+    /// Facts for `info`. Counts of objects and the scene's bounds are added by the caller.
+    fn info(&self) -> Info;
+
+    /// The levels to choose from; empty if this is a single level or one is chosen.
+    fn levels(&self) -> Vec<LevelName> {
+        Vec::new()
+    }
+
+    /// The document with the level of this [`LevelName::name`] chosen.
+    fn level(&self, name: &str, _findings: &mut Findings) -> Result<Box<dyn Document>> {
+        Err(Error::new("level/unknown", format!("there is no level `{name}`")))
+    }
+
+    /// The kinds of object that it can have.
+    fn kinds(&self) -> Vec<Kind>;
+
+    /// Every object, parents before their parts, in the order of the file.
+    fn entries(&self) -> Vec<Entry>;
+
+    /// One object with its properties. It is called for every entry, so it must not cost as much as the whole file.
+    fn object(&self, address: &Address) -> Option<Object>;
+
+    /// The cells of an object that is a grid.
+    fn grid(&self, _address: &Address) -> Option<Grid> {
+        None
+    }
+
+    /// Reports what is wrong. A document that has levels reports on all of them.
+    fn check(&self, findings: &mut Findings);
+
+    /// The overlays that [`Document::scene`] can add.
+    fn overlays(&self) -> &'static [Overlay] {
+        &[]
+    }
+
+    /// The neutral picture of the level. What it leaves out is a finding.
+    fn scene(&self, request: &SceneRequest, findings: &mut Findings) -> Result<Scene>;
+
+    /// A cheap copy that can be changed and written; `None` for a format that we only import.
+    fn snapshot(&self) -> Option<Box<dyn Editable>> {
+        None
+    }
+}
+
+/// A document that loses nothing, and so can be changed and written back.
+pub trait Editable: Document {
+    /// Makes one change. Addresses, keys, types and ranges are already checked against [`Document::object`].
+    /// After a failure the snapshot is thrown away, so it may be left half changed.
+    fn apply(&mut self, edit: &Edit<'_>, outcome: &mut Outcome) -> Result<()>;
+
+    /// Encodes the model.
+    fn write(&self) -> Result<Saved>;
+
+    /// The model of a single binary file as JSON, for [`Format::build`] to take back.
+    fn dump(&self) -> Result<Json> {
+        Err(Error::new("dump/unsupported", "only a single binary file can be dumped").advise("name one of its files"))
+    }
+}
+
+impl dyn Document {
+    /// The document as its own type, for work within a family.
+    pub fn downcast<T: Document>(&self) -> Option<&T> {
+        (self as &dyn Any).downcast_ref()
+    }
+
+    /// The object at `address`, or a failure that names the nearest one.
+    pub fn require(&self, address: &Address) -> Result<Object> {
+        self.object(address).ok_or_else(|| {
+            let error = Error::new("object/unknown", format!("there is no object `{address}`"));
+            let entries = self.entries();
+            let kind = address.as_str().rsplit_once('/').map_or("", |(kind, _)| kind);
+            let is_sibling = |entry: &&Entry| entry.address.id::<String>(kind).is_some_and(|id| !id.contains('/'));
+            let siblings: Vec<&Entry> = entries.iter().filter(is_sibling).collect();
+            let addresses = entries.iter().map(|entry| entry.address.as_str());
+            match (&siblings[..], crate::text::nearest(address.as_str(), addresses)) {
+                ([first, .., last], _) => error.advise(format!(
+                    "there are {}, from `{}` to `{}`",
+                    siblings.len(),
+                    first.address,
+                    last.address
+                )),
+                (_, Some(near)) => error.advise(format!("did you mean `{near}`?")),
+                _ => error.advise("`mapwright list` shows the addresses"),
+            }
+        })
+    }
+}
+
+/// The files of a document.
+#[derive(Clone, Debug)]
+pub enum Saved {
+    /// The one file that was opened.
+    File(Vec<u8>),
+    /// Files under a folder. Those that were never loaded or changed may be left out.
+    Project {
+        /// The folder that was read.
+        root: Location,
+        /// The files, relative to it and spelled as on the disk.
+        files: Vec<OutputFile>,
+    },
+}
+
+/// Facts about a level, in the order to show them.
+#[derive(Clone, Debug, Default)]
+pub struct Info(pub Vec<(&'static str, Json)>);
+
+impl Info {
+    /// Adds a fact, whose name is in `snake_case`.
+    pub fn with(mut self, name: &'static str, value: impl Into<Json>) -> Self {
+        self.0.push((name, value.into()));
+        self
+    }
+}
+
+/// One of several levels in a file or project.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+pub struct LevelName {
+    /// What `--map` takes: `E1M1`, `12`.
+    pub name: String,
+    /// What its author called it; may be empty.
+    pub title: String,
+}
+
+/// Something that a format can draw over its level.
+#[derive(Clone, Copy, Debug, serde::Serialize)]
+pub struct Overlay {
+    /// What `--overlay` takes.
+    pub name: &'static str,
+    /// What it shows.
+    pub help: &'static str,
+}
+
+/// What to put in a scene.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct SceneRequest {
+    /// Whether doors stand open; `None` leaves them as stored, unless the target format needs otherwise.
+    pub doors_open: Option<bool>,
+    /// The detail level, 0 being the finest.
+    pub lod: u8,
+    /// The overlays to add.
+    pub overlays: Vec<String>,
+    /// The object that overlays about one object should show.
+    pub focus: Option<Address>,
+}
+
+impl SceneRequest {
+    /// Whether this overlay is asked for.
+    pub fn wants(&self, overlay: &str) -> bool {
+        self.overlays.iter().any(|name| name == overlay)
+    }
+}
+
+/// Gives every node that stands for an object that object's properties, for formats that can carry them.
+pub fn describe_nodes(nodes: &mut [Node], document: &dyn Document) {
+    nodes.par_iter_mut().for_each(|node| {
+        if let Some(object) = node.address.as_ref().and_then(|address| document.object(address)) {
+            let brief = object.properties.into_iter().filter(|property| !property.value.is_bulky());
+            node.properties.extend(brief.map(|property| (property.name.into_owned(), property.value.to_json())));
+        }
+        describe_nodes(&mut node.children, document);
+    });
+}

@@ -1,0 +1,163 @@
+//! Operations as users write them, and the script file that holds many.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Map;
+
+use crate::json::{self, Json};
+use crate::{Address, Context, Error, Result};
+
+/// The version of the script format that this release writes.
+const SCRIPT_VERSION: u64 = 1;
+
+/// An axis of the format's own coordinates.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Axis {
+    /// The first.
+    X,
+    /// The second.
+    Y,
+    /// The third.
+    Z,
+}
+
+impl Axis {
+    #[doc(hidden)]
+    pub fn direction(self) -> glam::DVec3 {
+        glam::DVec3::AXES[self as usize]
+    }
+}
+
+/// A change to a level. Make one with the functions below, or from JSON such as
+/// `{"op": "set", "address": "face/3", "values": {"light": 128}}`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Operation(pub(super) Step);
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "op", rename_all = "lowercase", deny_unknown_fields)]
+pub(super) enum Step {
+    Set {
+        address: Address,
+        values: Map<String, Json>,
+    },
+    Move {
+        address: Address,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        to: Option<Vec<f64>>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        by: Option<Vec<f64>>,
+    },
+    Rotate {
+        address: Address,
+        by: f64,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        axis: Option<Axis>,
+    },
+    Scale {
+        address: Address,
+        by: f64,
+    },
+    Copy {
+        address: Address,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        to: Option<Vec<f64>>,
+    },
+    Delete {
+        address: Address,
+    },
+    Add {
+        kind: String,
+        #[serde(default)]
+        values: Map<String, Json>,
+    },
+    Paint {
+        layer: String,
+        area: Vec<u32>,
+        value: Json,
+    },
+    Do {
+        address: Address,
+        action: String,
+        #[serde(default)]
+        values: Map<String, Json>,
+    },
+}
+
+fn by_key<K: Into<String>, V: Into<Json>>(values: impl IntoIterator<Item = (K, V)>) -> Map<String, Json> {
+    values.into_iter().map(|(key, value)| (key.into(), value.into())).collect()
+}
+
+impl Operation {
+    /// Sets properties. A value is JSON of the property's type, or text as on the command line.
+    pub fn set<K: Into<String>, V: Into<Json>>(
+        address: impl Into<Address>,
+        values: impl IntoIterator<Item = (K, V)>,
+    ) -> Self {
+        Self(Step::Set { address: address.into(), values: by_key(values) })
+    }
+
+    /// Moves an object to a position.
+    pub fn move_to(address: impl Into<Address>, position: &[f64]) -> Self {
+        Self(Step::Move { address: address.into(), to: Some(position.to_vec()), by: None })
+    }
+
+    /// Moves an object by an offset.
+    pub fn move_by(address: impl Into<Address>, offset: &[f64]) -> Self {
+        Self(Step::Move { address: address.into(), to: None, by: Some(offset.to_vec()) })
+    }
+
+    /// Turns an object about its position; without an axis, about the vertical.
+    pub fn rotate(address: impl Into<Address>, degrees: f64, axis: Option<Axis>) -> Self {
+        Self(Step::Rotate { address: address.into(), by: degrees, axis })
+    }
+
+    /// Resizes an object about its position.
+    pub fn scale(address: impl Into<Address>, factor: f64) -> Self {
+        Self(Step::Scale { address: address.into(), by: factor })
+    }
+
+    /// Copies an object, to a position if one is given.
+    pub fn copy(address: impl Into<Address>, to: Option<&[f64]>) -> Self {
+        Self(Step::Copy { address: address.into(), to: to.map(<[f64]>::to_vec) })
+    }
+
+    /// Deletes an object.
+    pub fn delete(address: impl Into<Address>) -> Self {
+        Self(Step::Delete { address: address.into() })
+    }
+
+    /// Adds an object; properties that are not given get their defaults.
+    pub fn add<K: Into<String>, V: Into<Json>>(kind: &str, values: impl IntoIterator<Item = (K, V)>) -> Self {
+        Self(Step::Add { kind: kind.to_owned(), values: by_key(values) })
+    }
+
+    /// Paints the cells `[x, y, width, height]` of a tile map's layer.
+    pub fn paint(layer: &str, area: [u32; 4], value: &str) -> Self {
+        Self(Step::Paint { layer: layer.to_owned(), area: area.to_vec(), value: value.into() })
+    }
+
+    /// Runs one of an object's own actions.
+    pub fn action<K: Into<String>, V: Into<Json>>(
+        address: impl Into<Address>,
+        action: &str,
+        values: impl IntoIterator<Item = (K, V)>,
+    ) -> Self {
+        Self(Step::Do { address: address.into(), action: action.to_owned(), values: by_key(values) })
+    }
+}
+
+/// The operations of a script: `{"version": 1, "operations": [...]}`, or the bare list, which is version 1.
+pub fn parse_script(bytes: &[u8]) -> Result<Vec<Operation>> {
+    let script: Json = json::parse(bytes)?;
+    let version = script.get("version").map_or(Some(SCRIPT_VERSION), Json::as_u64);
+    if version != Some(SCRIPT_VERSION) {
+        let message = format!("this release reads version {SCRIPT_VERSION} scripts, not {}", script["version"]);
+        return Err(Error::new("edit/script-version", message).advise("update Mapwright"));
+    }
+    let Some(operations) = script.get("operations").unwrap_or(&script).as_array() else {
+        return Err(Error::new("json/invalid", "a script is {\"version\": 1, \"operations\": [...]}"));
+    };
+    let parse = |(index, operation)| json::from_json(operation).within(|| format!("operation {index}"));
+    (1..).zip(operations).map(parse).collect()
+}

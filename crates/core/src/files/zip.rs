@@ -1,0 +1,91 @@
+//! Zip archives, under any of their names: `.zip`, `.pk3`, `.wpk`.
+
+use std::fs::File;
+use std::io::{BufReader, Cursor, Read, Seek, Write};
+use std::sync::{Mutex, PoisonError};
+
+use zip::write::SimpleFileOptions;
+use zip::{CompressionMethod, ZipArchive, ZipWriter};
+
+use super::{Archive, Location, OutputFile};
+use crate::{ArchiveCodec, Context, Error, Format, Result, limits};
+
+/// The entry for the table of formats.
+pub static FORMAT: Format = Format {
+    verified: "archives made by the tests",
+    archive: Some(ArchiveCodec { detect: |probe| is_zip(probe.head), mount, pack: Some(pack_folder) }),
+    ..Format::named("zip", "Zip archive", &["zip", "pk3", "ipk3"])
+};
+
+/// Whether a file starts as a zip archive does.
+pub fn is_zip(head: &[u8]) -> bool {
+    head.starts_with(b"PK\x03\x04") || head.starts_with(b"PK\x05\x06")
+}
+
+/// Reads the index of a zip file. One on the disk is never loaded whole.
+pub fn mount(file: &Location) -> Result<Archive> {
+    match file.disk_path() {
+        Some(path) => index(BufReader::new(File::open(path).map_err(|cause| Error::io("read", path, &cause))?)),
+        None => index(Cursor::new(file.read()?)),
+    }
+    .in_file(file.path())
+}
+
+fn damaged(cause: impl std::fmt::Display) -> Error {
+    Error::new("file/bad-archive", format!("the zip archive cannot be read: {cause}"))
+}
+
+fn index(reader: impl Read + Seek + Send + 'static) -> Result<Archive> {
+    let zip = ZipArchive::new(reader).map_err(damaged)?;
+    let member = |index| {
+        let entry = zip.by_index_data(index).map_err(damaged)?;
+        let path = if entry.is_dir() { String::new() } else { entry.name().map_err(damaged)?.into_owned() };
+        Ok((path, entry.size()))
+    };
+    let members = (0..zip.len()).map(member).collect::<Result<Vec<_>>>()?;
+    let zip = Mutex::new(zip);
+    Ok(Archive::new(members, move |index| {
+        let mut zip = zip.lock().unwrap_or_else(PoisonError::into_inner);
+        let entry = zip.by_index(index).map_err(damaged)?;
+        let (packed, size) = (entry.compressed_size(), entry.size());
+        if !limits::may_unpack(packed, size) {
+            return Err(Error::new("file/too-large", format!("{packed} bytes claim to unpack to {size}")));
+        }
+        // One byte more than stated, so that the reader reaches the end and tests the checksum.
+        let mut bytes = Vec::new();
+        entry.take(size + 1).read_to_end(&mut bytes).map_err(damaged)?;
+        if bytes.len() as u64 == size { Ok(bytes) } else { Err(damaged("a member has another size than stated")) }
+    }))
+}
+
+/// A zip archive of these files, the same bytes every time.
+pub fn pack(files: &[OutputFile]) -> Result<Vec<u8>> {
+    let failed = |cause: &dyn std::fmt::Display| Error::new("file/io", format!("cannot make the archive: {cause}"));
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    for file in files {
+        let Some(bytes) = file.bytes() else { continue };
+        let method = if file.path.ends_with(".png") { CompressionMethod::Stored } else { CompressionMethod::Deflated };
+        zip.start_file(&file.path, SimpleFileOptions::DEFAULT.compression_method(method)).map_err(|e| failed(&e))?;
+        zip.write_all(bytes).map_err(|cause| failed(&cause))?;
+    }
+    Ok(zip.finish().map_err(|cause| failed(&cause))?.into_inner())
+}
+
+fn pack_folder(folder: &Location, _extension: &str) -> Result<Vec<u8>> {
+    pack(&folder.contents()?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_is_packed_is_found_again() {
+        let bytes = pack(&[OutputFile::text("Maps/A.map", "level")]).unwrap();
+        let file = Location::memory_file("mod.wpk", bytes);
+        let root = Location::mounted(&file, mount(&file).unwrap());
+        let map = root.find("maps/a.MAP").unwrap();
+        assert_eq!(map.read().unwrap(), b"level");
+        assert_eq!(map.path(), std::path::Path::new("mod.wpk/Maps/A.map"));
+    }
+}

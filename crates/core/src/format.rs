@@ -1,0 +1,177 @@
+//! The contract that a file format fulfils.
+
+use crate::files::{Archive, Assets, Location, OutputFile};
+use crate::json::Json;
+use crate::scene::Scene;
+use crate::{Document, Findings, OptionSpec, Options, Result, SceneRequest, describe_nodes};
+
+/// The formats of one game, with its sample.
+#[derive(Debug)]
+pub struct Family {
+    /// Its formats. The first to claim a file gets it.
+    pub formats: &'static [&'static Format],
+    /// The level of our own that `demo` writes.
+    pub sample: Option<Sample>,
+}
+
+/// A built-in level.
+#[derive(Debug)]
+pub struct Sample {
+    /// The folder that it gets inside the demo's.
+    pub folder: &'static str,
+    /// What to open, relative to that folder; empty for the folder itself.
+    pub entry: &'static str,
+    /// Which level to show, if there are several.
+    pub level: Option<&'static str>,
+    /// Makes its files.
+    pub files: fn() -> Result<Vec<OutputFile>>,
+}
+
+/// One file format. What it cannot do is `None`.
+#[derive(Debug)]
+pub struct Format {
+    /// The name for `--format` and in dumps.
+    pub id: &'static str,
+    /// The name for people.
+    pub title: &'static str,
+    /// Its usual extensions in lower case; the first is given to files that we name.
+    pub extensions: &'static [&'static str],
+    /// What the support was tested on.
+    pub verified: &'static str,
+    /// How to read it.
+    pub reading: Option<Reading>,
+    /// Whether its documents are [`Editable`](crate::Editable).
+    pub editable: bool,
+    /// Makes the files of a conversion, relative to the folder of [`Export::file_name`].
+    pub export: Option<Exporter>,
+    /// The options that `export` takes.
+    pub export_options: &'static [OptionSpec],
+    /// Turns what [`Editable::dump`](crate::Editable::dump) gave back into the file.
+    pub build: Option<Builder>,
+    /// How to look inside it, if it is an archive.
+    pub archive: Option<ArchiveCodec>,
+}
+
+type Exporter = fn(&Export<'_>, &mut Findings) -> Result<Vec<OutputFile>>;
+type Builder = fn(&Json) -> Result<Vec<u8>>;
+type Opener = fn(&Input<'_>, &mut Findings) -> Result<Box<dyn Document>>;
+type Packer = fn(&Location, &str) -> Result<Vec<u8>>;
+
+impl Format {
+    /// A format that can do nothing yet, to be completed with `..Format::named(...)`.
+    pub const fn named(id: &'static str, title: &'static str, extensions: &'static [&'static str]) -> Self {
+        Self {
+            id,
+            title,
+            extensions,
+            verified: "",
+            reading: None,
+            editable: false,
+            export: None,
+            export_options: &[],
+            build: None,
+            archive: None,
+        }
+    }
+}
+
+/// How a format is read.
+#[derive(Debug)]
+pub struct Reading {
+    /// Says whether a file or folder is of this format. It is asked about every file, so it must be quick.
+    pub detect: fn(&Probe<'_>) -> Verdict,
+    /// Opens what `detect` claimed. Findings are about the reading itself; the level's faults are for `check`.
+    pub open: Opener,
+    /// The options that `open` takes.
+    pub options: &'static [OptionSpec],
+}
+
+/// How an archive is read and made. An archive that no format opens directly is mounted and probed as a folder.
+#[derive(Debug)]
+pub struct ArchiveCodec {
+    /// Says whether a file is such an archive.
+    pub detect: fn(&Probe<'_>) -> bool,
+    /// Reads its index.
+    pub mount: fn(&Location) -> Result<Archive>,
+    /// Makes one from a folder, given the extension that it will have.
+    pub pack: Option<Packer>,
+}
+
+/// A file or folder whose format is sought.
+#[derive(Debug)]
+pub struct Probe<'a> {
+    /// Where it is.
+    pub location: &'a Location,
+    /// Up to [`Probe::HEAD_BYTES`] from the start of a file; empty for a folder.
+    pub head: &'a [u8],
+}
+
+impl Probe<'_> {
+    /// How much of a file is read for detection.
+    pub const HEAD_BYTES: usize = 8192;
+}
+
+/// A format's answer to a [`Probe`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    /// Not this format.
+    No,
+    /// Only the name fits. The format gets the file if no other claims it, and says what is wrong with it.
+    ByName,
+    /// This format.
+    Yes,
+    /// A known relative that we do not read, named as in "this is ...": "a split ADT tile of a later client".
+    Refused(String),
+}
+
+impl Verdict {
+    /// [`Verdict::Yes`] if the content fits, else [`Verdict::ByName`] if the name does.
+    pub fn of(content_fits: bool, name_fits: bool) -> Self {
+        match (content_fits, name_fits) {
+            (true, _) => Self::Yes,
+            (false, true) => Self::ByName,
+            (false, false) => Self::No,
+        }
+    }
+}
+
+/// What a format is given to open.
+#[derive(Debug)]
+pub struct Input<'a> {
+    /// The file or folder.
+    pub location: &'a Location,
+    /// Where the user said that other parts are. Formats search the usual places beside the input first.
+    pub assets: &'a Assets,
+    /// The options that the user gave.
+    pub options: &'a Options,
+}
+
+/// A conversion, as the target format sees it.
+pub struct Export<'a> {
+    /// The level to convert. A format may downcast it to convert within its family without loss.
+    pub source: &'a dyn Document,
+    /// The name of the main file to make.
+    pub file_name: &'a str,
+    /// Multiplies the format's default size.
+    pub scale: f64,
+    /// What the user asked to have in the scene.
+    pub request: &'a SceneRequest,
+    /// The options that the user gave.
+    pub options: &'a Options,
+    /// Where the user said that other parts are.
+    pub assets: &'a Assets,
+}
+
+impl Export<'_> {
+    /// The source's scene, each node with its object's kind and properties.
+    pub fn scene(&self, findings: &mut Findings) -> Result<Scene> {
+        let mut scene = self.source.scene(self.request, findings)?;
+        describe_nodes(&mut scene.nodes, self.source);
+        Ok(scene)
+    }
+
+    /// The main file's name without its extension.
+    pub fn stem(&self) -> &str {
+        self.file_name.rsplit_once('.').map_or(self.file_name, |(stem, _)| stem)
+    }
+}

@@ -1,0 +1,30 @@
+//! Internal to Mapwright: scenes, objects, findings, files and the format contract.
+//!
+//! A [`Format`] opens bytes into a [`Document`]. A document shows itself as [`Object`]s and as a
+//! [`Scene`](scene::Scene); an [`Editable`] one also takes [`Edit`]s and writes itself back.
+//! Nothing in this crate knows any game.
+
+pub mod binary;
+pub mod files;
+pub mod json;
+pub mod limits;
+pub mod scene;
+pub mod text;
+
+mod address;
+mod document;
+mod edit;
+mod error;
+mod finding;
+mod format;
+mod object;
+mod options;
+
+pub use address::Address;
+pub use document::{Document, Editable, Info, LevelName, Overlay, Saved, SceneRequest, describe_nodes};
+pub use edit::{Axis, Cell, Edit, Operation, Outcome, Renumbering, apply_operations, parse_script};
+pub use error::{Context, Error, Result};
+pub use finding::{Finding, Findings, Fix, Place, Severity};
+pub use format::{ArchiveCodec, Export, Family, Format, Input, Probe, Reading, Sample, Verdict};
+pub use object::{Action, Area, Entry, Grid, GridLayer, Identity, Kind, Object, Property, Type, Value, Values};
+pub use options::{OptionKind, OptionSpec, Options};

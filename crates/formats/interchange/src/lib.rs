@@ -1,0 +1,6 @@
+//! Internal to Mapwright: glTF and OBJ.
+
+use mapwright_core::Family;
+
+/// The entry for the table of formats.
+pub static FAMILY: Family = Family { formats: &[], sample: None };

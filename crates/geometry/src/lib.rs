@@ -1,0 +1,3 @@
+//! Internal to Mapwright: geometry algorithms that know no format.
+
+pub mod polygon;

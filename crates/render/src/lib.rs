@@ -1,0 +1,1 @@
+//! Internal to Mapwright: pictures of scenes, without a GPU.
