@@ -1,1 +1,3 @@
 //! Internal to Mapwright: pictures of scenes, without a GPU.
+
+pub mod tiles;
