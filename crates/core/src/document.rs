@@ -1,12 +1,13 @@
 //! An open level, as the rest of the program sees it.
 
 use std::any::Any;
+use std::sync::Arc;
 
 use rayon::prelude::*;
 
 use crate::files::{Location, OutputFile};
 use crate::json::Json;
-use crate::scene::{Node, Scene};
+use crate::scene::{Image, Node, Scene};
 use crate::{Address, Edit, Entry, Error, Findings, Format, Grid, Kind, Object, Outcome, Result};
 
 /// A format's own model of a file or project.
@@ -51,6 +52,11 @@ pub trait Document: Any + Send + Sync {
 
     /// The neutral picture of the level. What it leaves out is a finding.
     fn scene(&self, request: &SceneRequest, findings: &mut Findings) -> Result<Scene>;
+
+    /// The pictures that it holds, if it is a file of pictures and not a level.
+    fn pictures(&self, _findings: &mut Findings) -> Vec<Arc<Image>> {
+        Vec::new()
+    }
 
     /// A cheap copy that can be changed and written; `None` for a format that we only import.
     fn snapshot(&self) -> Option<Box<dyn Editable>> {

@@ -3,7 +3,7 @@
 use crate::files::{Archive, Assets, Location, OutputFile};
 use crate::json::Json;
 use crate::scene::Scene;
-use crate::{Document, Findings, OptionSpec, Options, Result, SceneRequest, describe_nodes};
+use crate::{Document, Error, Finding, Findings, OptionSpec, Options, Result, SceneRequest, describe_nodes};
 
 /// The formats of one game, with its sample.
 #[derive(Debug)]
@@ -38,11 +38,14 @@ pub struct Format {
     pub extensions: &'static [&'static str],
     /// What the support was tested on.
     pub verified: &'static str,
+    /// Whether a search of a folder or archive for levels should take its files.
+    pub is_level: bool,
     /// How to read it.
     pub reading: Option<Reading>,
     /// Whether its documents are [`Editable`](crate::Editable).
     pub editable: bool,
-    /// Makes the files of a conversion, relative to the folder of [`Export::file_name`].
+    /// Makes the files of a conversion, relative to the folder of [`Export::file_name`]. If the source has several
+    /// levels and the format takes only one, it fails with a `level/` code and is asked again with a single one.
     pub export: Option<Exporter>,
     /// The options that `export` takes.
     pub export_options: &'static [OptionSpec],
@@ -65,6 +68,7 @@ impl Format {
             title,
             extensions,
             verified: "",
+            is_level: true,
             reading: None,
             editable: false,
             export: None,
@@ -163,9 +167,19 @@ pub struct Export<'a> {
 }
 
 impl Export<'_> {
-    /// The source's scene, each node with its object's kind and properties.
+    /// The source's 3D scene, each node with its object's properties.
     pub fn scene(&self, findings: &mut Findings) -> Result<Scene> {
+        if !self.source.levels().is_empty() {
+            return Err(Error::new("level/ambiguous", "it holds several levels"));
+        }
         let mut scene = self.source.scene(self.request, findings)?;
+        if scene.tiles.is_some() {
+            let error = Error::new("convert/unsupported", "a map of tiles has no 3D geometry to convert");
+            return Err(error.advise("`mapwright render` draws it, and `.tmx` takes it to Tiled"));
+        }
+        if scene.triangle_count() == 0 {
+            findings.push(Finding::warning("convert/no-geometry", "the level has no surface to show"));
+        }
         describe_nodes(&mut scene.nodes, self.source);
         Ok(scene)
     }

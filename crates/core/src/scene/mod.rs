@@ -6,6 +6,7 @@
 
 mod bounds;
 mod image;
+mod image_files;
 mod light;
 mod material;
 mod mesh;
@@ -17,6 +18,7 @@ use std::sync::Arc;
 pub use bounds::Bounds;
 use glam::{Affine3A, Mat3, Vec3};
 pub use image::{Image, linear_to_srgb, srgb_to_linear};
+pub use image_files::{ImageFiles, UniqueNames};
 pub use light::{Falloff, Light, LightKind};
 pub use material::{Alpha, Lighting, Material, Surface};
 pub use mesh::{Corner, Mesh, Polygon};
