@@ -1,0 +1,80 @@
+//! The colour of a triangle at a pixel. Colours multiply in sRGB values, as in the games.
+
+use std::f32::consts::TAU;
+
+use glam::{Vec2, Vec3, Vec3A, Vec4};
+use mapwright_core::scene::{Lighting, Scene, Surface};
+
+use crate::Camera;
+use crate::texture::{Texture, bilinear, unpack};
+use crate::triangle::Triangle;
+
+/// The light for levels that bring none. It is off every axis, so that each side of a box has its own shade.
+const KEY_LIGHT: Vec3 = Vec3::new(-0.28, 0.8, 0.53);
+
+/// How far down a panorama the horizon lies, and how many of its heights fit in a slope of 1.
+const HORIZON: f32 = 0.78;
+const PANORAMA_STRETCH: f32 = 1.04;
+
+pub(crate) struct Shader<'a> {
+    pub scene: &'a Scene,
+    pub camera: &'a Camera,
+    pub textures: Vec<Texture<'a>>,
+}
+
+impl Shader<'_> {
+    pub fn color(&self, triangle: &Triangle<'_>, pixel: Vec2) -> Vec4 {
+        let material = triangle.material;
+        let texture = triangle.texture.map(|index| &self.textures[index]);
+        if material.surface == Surface::Sky {
+            return unpack(material.color) * texture.map_or(Vec4::ONE, |panorama| self.sky(panorama, pixel));
+        }
+        let weights = triangle.weights_at(pixel);
+        let texel = texture.map_or(Vec4::ONE, |texture| {
+            let uv = triangle.uv(weights);
+            let change = |step: Vec2| triangle.uv(triangle.weights_at(pixel + step)) - uv;
+            texture.filtered(uv, change(Vec2::X), change(Vec2::Y), material.pixelated)
+        });
+        // A pixel's centre can lie outside a triangle that covers one of its samples.
+        let inside = weights.max(Vec3A::ZERO);
+        let inside = inside / inside.element_sum();
+        let [a, b, c] = &triangle.corners;
+        let tint = match a.color == b.color && a.color == c.color {
+            true => unpack(a.color),
+            false => unpack(a.color) * inside.x + unpack(b.color) * inside.y + unpack(c.color) * inside.z,
+        };
+        let color = texel * tint * unpack(material.color) * self.light(triangle, inside).extend(1.0);
+        match self.scene.fog.filter(|fog| self.camera.near.is_some() && fog.end > fog.start) {
+            Some(fog) => {
+                let thickness = (triangle.distances.dot(inside) - fog.start) / (fog.end - fog.start);
+                color.lerp(unpack(fog.color).with_w(color.w), thickness.clamp(0.0, 1.0))
+            }
+            None => color,
+        }
+    }
+
+    fn light(&self, triangle: &Triangle<'_>, weights: Vec3A) -> Vec3 {
+        let [a, b, c] = &triangle.corners;
+        match (triangle.material.lighting, &self.scene.lightmap) {
+            (Lighting::Vertex | Lighting::Full, _) => Vec3::ONE,
+            (Lighting::Lightmap, Some(lightmap)) => {
+                let uv = a.lightmap_uv * weights.x + b.lightmap_uv * weights.y + c.lightmap_uv * weights.z;
+                bilinear(&lightmap.image, uv).truncate() * lightmap.gain
+            }
+            _ => {
+                let normal = (a.normal * weights.x + b.normal * weights.y + c.normal * weights.z).normalize_or_zero();
+                Vec3::splat(0.72 + 0.32 * normal.dot(KEY_LIGHT))
+            }
+        }
+    }
+
+    /// A panorama twice as wide as high goes four times around, as in Doom; a wider one, fewer times.
+    fn sky(&self, panorama: &Texture<'_>, pixel: Vec2) -> Vec4 {
+        let ray = self.camera.ray(pixel);
+        let size = panorama.size();
+        let repeats = (8.0 * size.y / size.x).round().max(1.0);
+        let v = HORIZON - PANORAMA_STRETCH * ray.y / ray.with_y(0.0).length().max(1e-6);
+        let uv = Vec2::new((-ray.z).atan2(ray.x) / TAU * repeats, v.max(0.5 / size.y).min(1.0 - 0.5 / size.y));
+        panorama.filtered(uv, Vec2::ZERO, Vec2::ZERO, false).with_w(1.0)
+    }
+}
