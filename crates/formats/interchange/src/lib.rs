@@ -1,6 +1,10 @@
-//! Internal to Mapwright: glTF and OBJ.
+//! Internal to Mapwright: glTF, OBJ and PNG.
+
+mod gltf;
+mod obj;
+mod png;
 
 use mapwright_core::Family;
 
 /// The entry for the table of formats.
-pub static FAMILY: Family = Family { formats: &[], sample: None };
+pub static FAMILY: Family = Family { formats: &[&gltf::GLB, &gltf::GLTF, &obj::OBJ, &png::PNG], sample: None };

@@ -1,0 +1,104 @@
+//! The binary part of a glTF file, and the meshes in it.
+
+use glam::Vec3;
+use mapwright_core::binary::{Put, Scalar};
+use mapwright_core::json::{Json, json};
+use mapwright_core::scene::{Bounds, Lighting, Material, Mesh, Polygon, srgb_to_linear};
+use rustc_hash::FxHashMap;
+
+const UNSIGNED_SHORT: u32 = 5123;
+const UNSIGNED_INT: u32 = 5125;
+const FLOAT: u32 = 5126;
+const VERTEX_DATA: u32 = 34962;
+const INDEX_DATA: u32 = 34963;
+const LINE_STRIP: u32 = 3;
+
+#[derive(Default)]
+pub(super) struct Buffer {
+    pub bytes: Vec<u8>,
+    pub views: Vec<Json>,
+    pub accessors: Vec<Json>,
+}
+
+impl Buffer {
+    /// Appends bytes and returns the number of their view.
+    pub fn view(&mut self, write: impl FnOnce(&mut Vec<u8>)) -> usize {
+        let start = self.bytes.len();
+        write(&mut self.bytes);
+        self.views.push(json!({ "buffer": 0, "byteOffset": start, "byteLength": self.bytes.len() - start }));
+        self.bytes.resize(self.bytes.len().next_multiple_of(4), 0);
+        self.views.len() - 1
+    }
+
+    fn accessor<T: Scalar>(&mut self, items: impl ExactSizeIterator<Item = T>, component: u32, shape: &str) -> usize {
+        let count = items.len();
+        let view = self.view(|bytes| items.for_each(|item| bytes.put_le(item)));
+        self.views[view]["target"] = if shape == "SCALAR" { INDEX_DATA } else { VERTEX_DATA }.into();
+        self.accessors.push(json!({ "bufferView": view, "componentType": component, "count": count, "type": shape }));
+        self.accessors.len() - 1
+    }
+
+    fn positions(&mut self, points: impl ExactSizeIterator<Item = Vec3> + Clone) -> usize {
+        let points = points.map(|point| if point.is_finite() { point } else { Vec3::ZERO });
+        let bounds = Bounds::around(points.clone());
+        let accessor = self.accessor(points.map(|point| point.to_array()), FLOAT, "VEC3");
+        self.accessors[accessor]["min"] = json!(bounds.min.to_array());
+        self.accessors[accessor]["max"] = json!(bounds.max.to_array());
+        accessor
+    }
+
+    /// A primitive that joins two or more points.
+    pub fn line(&mut self, points: &[Vec3]) -> Json {
+        json!({ "attributes": { "POSITION": self.positions(points.iter().copied()) }, "mode": LINE_STRIP })
+    }
+
+    /// A primitive for some polygons of one material. Without normals, a viewer shades it flat.
+    pub fn surface(&mut self, mesh: &Mesh, polygons: &[&Polygon], material: &Material) -> Json {
+        let (mut corners, mut indices, mut numbers) = (Vec::new(), Vec::<u32>::new(), FxHashMap::default());
+        for (number, polygon) in polygons.iter().enumerate() {
+            let mut index_of = |vertex: u32| {
+                let mut corner = mesh.vertex(vertex);
+                let smooth = corner.normal.try_normalize();
+                let is_shared = smooth.is_some() || mesh.normals.is_empty();
+                *numbers.entry((vertex, (!is_shared).then_some(number))).or_insert_with(|| {
+                    corner.normal = smooth.unwrap_or_else(|| mesh.area_vector(polygon).normalize_or(Vec3::Y));
+                    corners.push(corner);
+                    corners.len() as u32 - 1
+                })
+            };
+            mesh.triangulate(polygon, |triangle| indices.extend(triangle.map(&mut index_of)));
+        }
+        let finite = |uv: glam::Vec2| if uv.is_finite() { uv.to_array() } else { [0.0; 2] };
+        let has_lightmap = material.lighting == Lighting::Lightmap;
+        let mut attributes = json!({ "POSITION": self.positions(corners.iter().map(|corner| corner.position)) });
+        if !mesh.normals.is_empty() {
+            attributes["NORMAL"] = self.accessor(corners.iter().map(|c| c.normal.to_array()), FLOAT, "VEC3").into();
+        }
+        if material.texture.is_some() || has_lightmap || !mesh.uvs.is_empty() {
+            attributes["TEXCOORD_0"] = self.accessor(corners.iter().map(|c| finite(c.uv)), FLOAT, "VEC2").into();
+        }
+        if has_lightmap {
+            attributes["TEXCOORD_1"] =
+                self.accessor(corners.iter().map(|c| finite(c.lightmap_uv)), FLOAT, "VEC2").into();
+        }
+        if !mesh.colors.is_empty() {
+            let accessor = self.accessor(corners.iter().map(|c| linear_shorts(c.color)), UNSIGNED_SHORT, "VEC4");
+            self.accessors[accessor]["normalized"] = true.into();
+            attributes["COLOR_0"] = accessor.into();
+        }
+        let indices = match corners.len() < usize::from(u16::MAX) {
+            true => self.accessor(indices.iter().map(|&index| index as u16), UNSIGNED_SHORT, "SCALAR"),
+            false => self.accessor(indices.into_iter(), UNSIGNED_INT, "SCALAR"),
+        };
+        json!({ "attributes": attributes, "indices": indices })
+    }
+}
+
+/// A colour as glTF has it: linear, from 0 to 1.
+pub(super) fn linear([r, g, b, a]: [u8; 4]) -> [f32; 4] {
+    [srgb_to_linear(r), srgb_to_linear(g), srgb_to_linear(b), f32::from(a) / 255.0]
+}
+
+fn linear_shorts(color: [u8; 4]) -> [u16; 4] {
+    linear(color).map(|channel| (channel * 65535.0).round() as u16)
+}

@@ -1,0 +1,129 @@
+//! Materials, textures and lights as glTF describes them.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use mapwright_core::json::{Json, json, widen};
+use mapwright_core::scene::{
+    Alpha, Falloff, Image, ImageFiles, Light, LightKind, Lighting, Lightmap, Material, Surface, WHITE,
+};
+use rustc_hash::FxHashMap;
+
+use super::LUMENS_PER_UNIT;
+use super::buffer::linear;
+
+/// How far from a light, in metres, one without an end is matched to glTF's inverse square.
+const MATCHED_AT: f32 = 4.0;
+
+/// The samplers of every file: smooth, then pixelated.
+pub(super) fn samplers() -> Json {
+    const NEAREST: u32 = 9728;
+    const LINEAR: u32 = 9729;
+    const MIPMAPPED: u32 = 9987;
+    json!([{ "magFilter": LINEAR, "minFilter": MIPMAPPED }, { "magFilter": NEAREST, "minFilter": MIPMAPPED }])
+}
+
+#[derive(Default)]
+pub(super) struct Materials {
+    pub materials: Vec<Json>,
+    pub textures: Vec<Json>,
+    pub images: ImageFiles,
+    pub extensions: BTreeSet<&'static str>,
+    material_numbers: FxHashMap<*const Material, usize>,
+    texture_numbers: FxHashMap<(usize, bool), usize>,
+}
+
+impl Materials {
+    pub fn add(&mut self, material: &Arc<Material>, lightmap: Option<&Lightmap>) -> usize {
+        if let Some(&number) = self.material_numbers.get(&Arc::as_ptr(material)) {
+            return number;
+        }
+        let described = self.describe(material, lightmap);
+        self.materials.push(described);
+        self.material_numbers.insert(Arc::as_ptr(material), self.materials.len() - 1);
+        self.materials.len() - 1
+    }
+
+    fn texture(&mut self, image: &Arc<Image>, pixelated: bool) -> usize {
+        let source = self.images.add(image);
+        *self.texture_numbers.entry((source, pixelated)).or_insert_with(|| {
+            self.textures.push(json!({ "source": source, "sampler": u8::from(pixelated) }));
+            self.textures.len() - 1
+        })
+    }
+
+    fn extend(&mut self, described: &mut Json, extension: &'static str, value: Json) {
+        self.extensions.insert(extension);
+        described["extensions"][extension] = value;
+    }
+
+    fn describe(&mut self, material: &Material, lightmap: Option<&Lightmap>) -> Json {
+        let mut described = json!({ "name": material.name, "pbrMetallicRoughness": { "metallicFactor": 0 } });
+        if material.color != WHITE {
+            described["pbrMetallicRoughness"]["baseColorFactor"] = json!(linear(material.color).map(widen));
+        }
+        let texture =
+            material.texture.as_ref().map(|image| json!({ "index": self.texture(image, material.pixelated) }));
+        if let Some(texture) = &texture {
+            described["pbrMetallicRoughness"]["baseColorTexture"] = texture.clone();
+        }
+        match material.alpha {
+            Alpha::Opaque => {}
+            Alpha::Cutout => described["alphaMode"] = "MASK".into(),
+            Alpha::Blend | Alpha::Add => described["alphaMode"] = "BLEND".into(),
+        }
+        if material.two_sided {
+            described["doubleSided"] = true.into();
+        }
+        let glow = material.emission * glam::Vec4::from(linear(material.color)).truncate();
+        if glow.is_finite() && glow.max_element() > 0.0 {
+            let strength = glow.max_element().max(1.0);
+            described["emissiveFactor"] = json!((glow.max(glam::Vec3::ZERO) / strength).to_array().map(widen));
+            if let Some(texture) = texture {
+                described["emissiveTexture"] = texture;
+            }
+            if strength > 1.0 {
+                self.extend(&mut described, "KHR_materials_emissive_strength", json!({ "emissiveStrength": strength }));
+            }
+        } else if material.lighting == Lighting::Full || material.surface == Surface::Sky {
+            self.extend(&mut described, "KHR_materials_unlit", json!({}));
+        }
+        // Core glTF has no lightmap. Occlusion is the slot that importers keep, with its second coordinates.
+        if let (Lighting::Lightmap, Some(lightmap)) = (material.lighting, lightmap) {
+            described["occlusionTexture"] = json!({ "index": self.texture(&lightmap.image, false), "texCoord": 1 });
+            described["extras"]["lightmap_gain"] = lightmap.gain.into();
+        }
+        match material.surface {
+            Surface::Solid => {}
+            Surface::Passable => described["extras"]["surface"] = "passable".into(),
+            Surface::Liquid => described["extras"]["surface"] = "liquid".into(),
+            Surface::Sky => described["extras"]["surface"] = "sky".into(),
+        }
+        described
+    }
+}
+
+/// A light for `KHR_lights_punctual`, which has no sky or ambient light and only the inverse square.
+pub(super) fn punctual(light: &Light, metres_per_unit: f32) -> Option<Json> {
+    let strength = Some(light.color.max_element()).filter(|strength| strength.is_normal() && *strength > 0.0)?;
+    let distance = match light.falloff {
+        Falloff::Linear { range } => range / 2.0,
+        Falloff::Inverse { .. } => MATCHED_AT / metres_per_unit,
+    };
+    let at_one_metre = light.falloff.at(distance) * (distance * metres_per_unit).powi(2);
+    let (mut described, factor) = match light.kind {
+        LightKind::Sun => (json!({ "type": "directional" }), 1.0),
+        LightKind::Point => (json!({ "type": "point" }), at_one_metre),
+        LightKind::Spot { inner, outer } => {
+            let outer = outer.clamp(0.002, 1.57);
+            let cone = json!({ "innerConeAngle": inner.min(outer - 0.001).max(0.0), "outerConeAngle": outer });
+            (json!({ "type": "spot", "spot": cone }), at_one_metre)
+        }
+        LightKind::Sky | LightKind::Ambient => return None,
+    };
+    let intensity =
+        Some(strength * factor * LUMENS_PER_UNIT).filter(|intensity| (0.0..f32::MAX).contains(intensity))?;
+    described["color"] = json!((light.color.max(glam::Vec3::ZERO) / strength).to_array().map(widen));
+    described["intensity"] = widen(intensity).into();
+    Some(described)
+}

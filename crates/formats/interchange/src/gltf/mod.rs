@@ -1,0 +1,19 @@
+//! glTF 2.0, as one `.glb` or as `.gltf` with its files beside it.
+
+mod buffer;
+mod materials;
+mod shear;
+mod write;
+
+use mapwright_core::Format;
+
+/// glTF measures light in lumens. With this factor Blender shows an exported light as bright as we draw it.
+const LUMENS_PER_UNIT: f32 = 683.0 * std::f32::consts::PI;
+
+const VERIFIED: &str = "the Khronos validator and Blender";
+
+pub(crate) static GLB: Format =
+    Format { verified: VERIFIED, export: Some(write::glb), ..Format::named("glb", "glTF, binary", &["glb"]) };
+
+pub(crate) static GLTF: Format =
+    Format { verified: VERIFIED, export: Some(write::gltf), ..Format::named("gltf", "glTF, text", &["gltf"]) };

@@ -1,0 +1,236 @@
+//! A scene as a glTF file.
+
+use std::fmt::Write;
+use std::sync::Arc;
+
+use glam::{DQuat, DVec3};
+use mapwright_core::binary::Put;
+use mapwright_core::files::OutputFile;
+use mapwright_core::json::{self, Json, json, widen};
+use mapwright_core::scene::{Billboard, Content, Curve, Marker, Mesh, Node, Role, Scene};
+use mapwright_core::text::file_name;
+use mapwright_core::{Error, Export, Finding, Findings, Result};
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::buffer::Buffer;
+use super::materials::{Materials, punctual, samplers};
+use super::shear::factorise;
+
+pub(super) fn glb(job: &Export<'_>, findings: &mut Findings) -> Result<Vec<OutputFile>> {
+    let scene = job.scene(findings)?;
+    let mut writer = Writer::new(&scene, job.scale, findings);
+    let pngs: Vec<_> = writer.materials.images.list().par_iter().map(|(_, image)| (&image.name, image.png())).collect();
+    let mut embed = |(name, png): (&String, Arc<[u8]>)| json!({ "name": name, "mimeType": "image/png", "bufferView": writer.buffer.view(|bytes| bytes.extend(&*png)) });
+    let images = pngs.into_iter().map(&mut embed).collect();
+    let (root, binary) = writer.finish(images);
+    let mut text = root.to_string().into_bytes();
+    text.resize(text.len().next_multiple_of(4), b' ');
+    let chunks = [(b"JSON", text), (b"BIN\0", binary)];
+    let chunks = chunks.iter().filter(|(_, data)| !data.is_empty());
+    let size = 12 + chunks.clone().map(|(_, data)| 8 + data.len()).sum::<usize>();
+    let too_large = |_| Error::new("gltf/too-large", "a .glb holds at most 4 GB").advise("convert to .gltf");
+    let mut file = Vec::with_capacity(size);
+    file.put_le([u32::from_le_bytes(*b"glTF"), 2, u32::try_from(size).map_err(too_large)?]);
+    for (tag, data) in chunks {
+        file.put_le([data.len() as u32, u32::from_le_bytes(**tag)]);
+        file.extend_from_slice(data);
+    }
+    Ok(vec![OutputFile::new(job.file_name, file)])
+}
+
+pub(super) fn gltf(job: &Export<'_>, findings: &mut Findings) -> Result<Vec<OutputFile>> {
+    let scene = job.scene(findings)?;
+    let writer = Writer::new(&scene, job.scale, findings);
+    let (folder, binary_name) = (file_name(job.stem()) + "_textures", format!("{}.bin", job.stem()));
+    let mut files = writer.materials.images.files(&folder);
+    let named = writer.materials.images.list().iter().zip(&files);
+    let images = named.map(|((_, image), file)| json!({ "name": image.name, "uri": uri(&file.path) })).collect();
+    let (mut root, binary) = writer.finish(images);
+    if !binary.is_empty() {
+        root["buffers"][0]["uri"] = uri(&binary_name).into();
+        files.insert(0, OutputFile::new(binary_name, binary));
+    }
+    files.insert(0, OutputFile::text(job.file_name, &json::pretty(&root)));
+    Ok(files)
+}
+
+fn uri(path: &str) -> String {
+    path.bytes().fold(String::new(), |mut uri, byte| {
+        match byte {
+            b'-' | b'_' | b'.' | b'/' | b'0'..=b'9' | b'A'..=b'Z' | b'a'..=b'z' => uri.push(byte.into()),
+            _ => _ = write!(uri, "%{byte:02X}"),
+        }
+        uri
+    })
+}
+
+struct Writer<'a> {
+    scene: &'a Scene,
+    metres_per_unit: f64,
+    buffer: Buffer,
+    materials: Materials,
+    nodes: Vec<Json>,
+    meshes: Vec<Json>,
+    lights: Vec<Json>,
+    mesh_numbers: FxHashMap<*const Mesh, Option<usize>>,
+}
+
+impl<'a> Writer<'a> {
+    fn new(scene: &'a Scene, scale: f64, findings: &mut Findings) -> Self {
+        let metres_per_unit = scene.metres_per_unit * scale;
+        let (buffer, materials, nodes, meshes, lights, mesh_numbers) = Default::default();
+        let mut writer = Self { scene, metres_per_unit, buffer, materials, nodes, meshes, lights, mesh_numbers };
+        let extras = json!({ "kind": "level", "metres_per_unit": metres_per_unit });
+        writer.nodes.push(json!({ "name": scene.name, "scale": vec![metres_per_unit; 3], "extras": extras }));
+        writer.add_children(0, &scene.nodes, findings);
+        if scene.fog.is_some() {
+            findings.push(Finding::hint("gltf/left-out", "glTF has no fog, so it is left out"));
+        }
+        writer
+    }
+
+    fn finish(mut self, images: Vec<Json>) -> (Json, Vec<u8>) {
+        let mut root = json!({
+            "asset": { "version": "2.0", "generator": "Mapwright" },
+            "scene": 0,
+            "scenes": [{ "name": self.scene.name, "nodes": [0] }],
+        });
+        if !self.lights.is_empty() {
+            self.materials.extensions.insert("KHR_lights_punctual");
+            root["extensions"]["KHR_lights_punctual"]["lights"] = self.lights.into();
+        }
+        if !images.is_empty() {
+            root["samplers"] = samplers();
+        }
+        let size = Some(self.buffer.bytes.len()).filter(|&size| size > 0);
+        let lists = [
+            ("extensionsUsed", self.materials.extensions.into_iter().map(Json::from).collect()),
+            ("nodes", self.nodes),
+            ("meshes", self.meshes),
+            ("materials", self.materials.materials),
+            ("textures", self.materials.textures),
+            ("images", images),
+            ("accessors", self.buffer.accessors),
+            ("bufferViews", self.buffer.views),
+            ("buffers", size.iter().map(|size| json!({ "byteLength": size })).collect()),
+        ];
+        for (name, list) in lists.into_iter().filter(|(_, list)| !list.is_empty()) {
+            root[name] = list.into();
+        }
+        (root, self.buffer.bytes)
+    }
+
+    fn add_children(&mut self, parent: usize, children: &[Node], findings: &mut Findings) {
+        let numbers: Vec<usize> = children.iter().filter_map(|child| self.add_node(child, findings)).collect();
+        if !numbers.is_empty() {
+            self.nodes[parent]["children"] = numbers.into();
+        }
+    }
+
+    fn add_node(&mut self, node: &Node, findings: &mut Findings) -> Option<usize> {
+        if !node.transform.is_finite() {
+            findings.push(Finding::warning(
+                "gltf/left-out",
+                format!("`{}` has no finite place and is left out", node.name),
+            ));
+            return None;
+        }
+        let factors = factorise(glam::Mat3::from(node.transform.matrix3).as_dmat3());
+        let short = |numbers: &[f64]| numbers.iter().map(|&number| widen(number as f32)).collect::<Json>();
+        let mut described = json!({ "name": node.name, "extras": extras(node) });
+        if node.transform.translation != glam::Vec3A::ZERO {
+            described["translation"] = json!(node.transform.translation.to_array().map(widen));
+        }
+        if factors.outer != DQuat::IDENTITY {
+            described["rotation"] = short(&factors.outer.to_array());
+        }
+        if !factors.scale.abs_diff_eq(DVec3::ONE, 1e-6) {
+            described["scale"] = short(&factors.scale.to_array());
+        }
+        let outer = self.nodes.len();
+        self.nodes.push(described);
+        if let Some(inner) = factors.inner {
+            self.nodes[outer]["children"] = json!([outer + 1]);
+            self.nodes.push(json!({ "name": node.name, "rotation": short(&inner.to_array()) }));
+        }
+        let holder = self.nodes.len() - 1;
+        self.add_content(holder, node, findings);
+        self.add_children(holder, &node.children, findings);
+        Some(outer)
+    }
+
+    fn add_content(&mut self, holder: usize, node: &Node, findings: &mut Findings) {
+        let mesh = match &node.content {
+            Content::Mesh(mesh) => self.add_mesh(mesh),
+            Content::Curve(curve) => self.add_curve(&node.name, curve),
+            Content::Light(light) => {
+                match punctual(light, self.metres_per_unit as f32) {
+                    Some(described) => {
+                        self.nodes[holder]["extensions"]["KHR_lights_punctual"]["light"] = self.lights.len().into();
+                        self.lights.push(described);
+                    }
+                    None => findings.push(Finding::hint("gltf/left-out", "glTF has no sky, ambient or negative light")),
+                }
+                None
+            }
+            Content::Group | Content::Marker(_) | Content::Volume(_) => None,
+        };
+        if let Some(mesh) = mesh {
+            self.nodes[holder]["mesh"] = mesh.into();
+        }
+    }
+
+    fn add_mesh(&mut self, mesh: &Arc<Mesh>) -> Option<usize> {
+        if let Some(&number) = self.mesh_numbers.get(&Arc::as_ptr(mesh)) {
+            return number;
+        }
+        let mut polygons: Vec<_> = mesh.polygons.iter().collect();
+        polygons.sort_by_key(|polygon| polygon.material);
+        let primitives = polygons.chunk_by(|a, b| a.material == b.material).map(|polygons| {
+            let material = mesh.material_of(polygons[0]);
+            let mut primitive = self.buffer.surface(mesh, polygons, material);
+            primitive["material"] = self.materials.add(material, self.scene.lightmap.as_ref()).into();
+            primitive
+        });
+        let primitives: Vec<Json> = primitives.collect();
+        let number = (!primitives.is_empty()).then(|| self.push_mesh(&mesh.name, primitives));
+        self.mesh_numbers.insert(Arc::as_ptr(mesh), number);
+        number
+    }
+
+    fn add_curve(&mut self, name: &str, curve: &Curve) -> Option<usize> {
+        let points: Vec<_> =
+            curve.points.iter().chain(curve.points.first().filter(|_| curve.closed)).copied().collect();
+        let primitive = (curve.points.len() >= 2).then(|| self.buffer.line(&points))?;
+        Some(self.push_mesh(name, vec![primitive]))
+    }
+
+    fn push_mesh(&mut self, name: &str, primitives: Vec<Json>) -> usize {
+        let mut mesh = json!({ "name": name });
+        mesh["primitives"] = primitives.into();
+        self.meshes.push(mesh);
+        self.meshes.len() - 1
+    }
+}
+
+fn extras(node: &Node) -> Json {
+    let mut extras = json!({ "kind": node.kind });
+    if let Some(address) = &node.address {
+        extras["address"] = address.as_str().into();
+    }
+    if !node.properties.is_empty() {
+        extras["properties"] = node.properties.iter().cloned().collect();
+    }
+    if let Some(billboard) = node.billboard {
+        extras["billboard"] = if billboard == Billboard::Upright { "upright" } else { "full" }.into();
+    }
+    match node.content {
+        Content::Volume(volume) => extras["volume"] = format!("{:?}", volume.shape).to_lowercase().into(),
+        Content::Marker(Marker { role: Role::Spawn { eye_height }, .. }) => {
+            extras["spawn_eye_height"] = eye_height.into()
+        }
+        _ => {}
+    }
+    extras
+}

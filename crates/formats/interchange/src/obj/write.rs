@@ -1,0 +1,163 @@
+//! A scene as an OBJ file in metres, with every instance spelled out.
+
+use std::fmt::{self, Write};
+use std::sync::Arc;
+
+use glam::{Affine3A, Vec2, Vec3};
+use mapwright_core::files::OutputFile;
+use mapwright_core::scene::{Alpha, Content, Curve, ImageFiles, Material, Mesh, Scene, UniqueNames, srgb_to_linear};
+use mapwright_core::text::{counted, file_name, printable};
+use mapwright_core::{Error, Export, Finding, Findings, Result};
+use rustc_hash::FxHashMap;
+
+pub(super) fn obj(job: &Export<'_>, findings: &mut Findings) -> Result<Vec<OutputFile>> {
+    let scene = job.scene(findings)?;
+    let stem = file_name(job.stem());
+    let mut writer = Writer { folder: format!("{stem}_textures"), ..Writer::default() };
+    writer.scene(&scene, &stem, job.scale).map_err(|cause| Error::new("file/io", cause.to_string()))?;
+    if writer.left_out > 0 {
+        let message = format!("OBJ has no markers, lights or volumes: {} left out", counted(writer.left_out, "node"));
+        findings.push(Finding::hint("obj/left-out", message).advise("glTF keeps them"));
+    }
+    if scene.lightmap.is_some() {
+        findings
+            .push(Finding::warning("obj/left-out", "OBJ has no lightmap, so it is left out").advise("glTF keeps it"));
+    }
+    let texts = [OutputFile::text(job.file_name, &writer.obj), OutputFile::text(stem + ".mtl", &writer.mtl)];
+    Ok(texts.into_iter().chain(writer.images.files(&writer.folder)).collect())
+}
+
+#[derive(Default)]
+struct Writer {
+    obj: String,
+    mtl: String,
+    folder: String,
+    images: ImageFiles,
+    material_names: FxHashMap<*const Material, String>,
+    taken: UniqueNames,
+    positions: usize,
+    uvs: usize,
+    normals: usize,
+    left_out: usize,
+}
+
+/// A name as one word that starts no comment and continues no line.
+fn word(name: &str) -> String {
+    let word = printable(name).replace(|c: char| c.is_whitespace() || c == '#', "_");
+    if word.is_empty() || word.ends_with('\\') { word + "_" } else { word }
+}
+
+impl Writer {
+    fn scene(&mut self, scene: &Scene, stem: &str, scale: f64) -> fmt::Result {
+        writeln!(self.obj, "mtllib {stem}.mtl")?;
+        let to_metres = Affine3A::from_scale(Vec3::splat((scene.metres_per_unit * scale) as f32));
+        for placed in scene.placed() {
+            match &placed.node.content {
+                Content::Mesh(mesh) if !mesh.polygons.is_empty() => {
+                    self.mesh(&placed.node.name, mesh, to_metres * placed.world)?
+                }
+                Content::Curve(curve) if curve.points.len() > 1 => {
+                    self.curve(&placed.node.name, curve, to_metres * placed.world)?
+                }
+                Content::Light(_) | Content::Marker(_) | Content::Volume(_) => self.left_out += 1,
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn mesh(&mut self, name: &str, mesh: &Mesh, world: Affine3A) -> fmt::Result {
+        writeln!(self.obj, "o {}", word(name))?;
+        self.vertices(mesh, world)?;
+        let mut polygons: Vec<_> = mesh.polygons.iter().collect();
+        polygons.sort_by_key(|polygon| polygon.material);
+        for run in polygons.chunk_by(|a, b| a.material == b.material) {
+            let material = self.material(mesh.material_of(run[0]))?;
+            writeln!(self.obj, "usemtl {material}")?;
+            for polygon in run {
+                let mut vertices = mesh.vertices_of(polygon).to_vec();
+                if world.matrix3.determinant() < 0.0 {
+                    vertices.reverse();
+                }
+                self.face(mesh, &vertices)?;
+            }
+        }
+        self.positions += mesh.positions.len();
+        self.uvs += mesh.uvs.len();
+        self.normals += mesh.normals.len();
+        Ok(())
+    }
+
+    fn vertices(&mut self, mesh: &Mesh, world: Affine3A) -> fmt::Result {
+        for (index, &position) in mesh.positions.iter().enumerate() {
+            let Vec3 { x, y, z } = world.transform_point3(position);
+            write!(self.obj, "v {x} {y} {z}")?;
+            for channel in mesh.colors.get(index).iter().flat_map(|color| &color[..3]) {
+                write!(self.obj, " {:.3}", f32::from(*channel) / 255.0)?;
+            }
+            self.obj.push('\n');
+        }
+        for uv in mesh.uvs.iter().map(|&uv| if uv.is_finite() { uv } else { Vec2::ZERO }) {
+            writeln!(self.obj, "vt {} {}", uv.x, 1.0 - uv.y)?;
+        }
+        let turn = world.matrix3.inverse().transpose();
+        for Vec3 { x, y, z } in mesh.normals.iter().map(|&normal| (turn * normal).normalize_or(Vec3::Y)) {
+            writeln!(self.obj, "vn {x:.4} {y:.4} {z:.4}")?;
+        }
+        Ok(())
+    }
+
+    fn face(&mut self, mesh: &Mesh, vertices: &[u32]) -> fmt::Result {
+        let is_smooth = vertices.iter().all(|&vertex| mesh.vertex(vertex).normal != Vec3::ZERO);
+        self.obj.push('f');
+        for number in vertices.iter().map(|&vertex| vertex as usize + 1) {
+            let (position, uv, normal) = (self.positions + number, self.uvs + number, self.normals + number);
+            match (!mesh.uvs.is_empty(), is_smooth) {
+                (true, true) => write!(self.obj, " {position}/{uv}/{normal}"),
+                (true, false) => write!(self.obj, " {position}/{uv}"),
+                (false, true) => write!(self.obj, " {position}//{normal}"),
+                (false, false) => write!(self.obj, " {position}"),
+            }?;
+        }
+        writeln!(self.obj)
+    }
+
+    fn curve(&mut self, name: &str, curve: &Curve, world: Affine3A) -> fmt::Result {
+        writeln!(self.obj, "o {}", word(name))?;
+        for Vec3 { x, y, z } in curve.points.iter().map(|&point| world.transform_point3(point)) {
+            writeln!(self.obj, "v {x} {y} {z}")?;
+        }
+        self.obj.push('l');
+        for number in (1..=curve.points.len()).chain(curve.closed.then_some(1)) {
+            write!(self.obj, " {}", self.positions + number)?;
+        }
+        self.positions += curve.points.len();
+        writeln!(self.obj)
+    }
+
+    /// The material's name in the MTL file, to which it is added if it is new.
+    fn material(&mut self, material: &Arc<Material>) -> Result<String, fmt::Error> {
+        if let Some(name) = self.material_names.get(&Arc::as_ptr(material)) {
+            return Ok(name.clone());
+        }
+        // Names carry meaning in some games, so only a repeated one is changed.
+        let unique = self.taken.claim(&material.name);
+        let name = word(&material.name) + unique.strip_prefix(&file_name(&material.name)).unwrap_or_default();
+        let [r, g, b, _] = material.color.map(srgb_to_linear);
+        writeln!(
+            self.mtl,
+            "newmtl {name}\nKd {r:.4} {g:.4} {b:.4}\nKs 0 0 0\nd {:.3}",
+            f32::from(material.color[3]) / 255.0
+        )?;
+        if let Some(image) = &material.texture {
+            let path = format!("{}/{}", self.folder, self.images.name(image));
+            writeln!(self.mtl, "map_Kd {path}")?;
+            if material.alpha != Alpha::Opaque && image.has_transparency() {
+                writeln!(self.mtl, "map_d {path}")?;
+            }
+        }
+        self.mtl.push('\n');
+        self.material_names.insert(Arc::as_ptr(material), name.clone());
+        Ok(name)
+    }
+}
