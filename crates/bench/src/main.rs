@@ -1,0 +1,28 @@
+//! Mapwright's benchmarks, each beside its peer: `cargo run --release -p mapwright-bench [GROUP...]`.
+
+mod doom;
+mod measure;
+
+use std::process::Command;
+
+use measure::Bench;
+
+/// A group's name, and the function that runs it.
+type Group = (&'static str, fn(&Bench));
+
+const GROUPS: &[Group] = &[
+    ("doom", doom::run), //
+];
+
+fn main() {
+    let wanted: Vec<String> = std::env::args().skip(1).collect();
+    let names: Vec<&str> = GROUPS.iter().map(|&(name, _)| name).collect();
+    assert!(wanted.iter().all(|name| names.contains(&name.as_str())), "the groups are {names:?}");
+    let mut build = Command::new(env!("CARGO"));
+    build.args(["build", "--release", "--quiet", "-p", "mapwright"]).current_dir(mapwright_testkit::workspace());
+    mapwright_testkit::run(&mut build);
+    for (name, run) in GROUPS.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|word| word == name)) {
+        println!("\n{name}");
+        run(&Bench::new());
+    }
+}

@@ -1,0 +1,89 @@
+//! Checking many files at once, and mending what is safe.
+
+use std::path::PathBuf;
+
+use mapwright_core::files::{Backup, Location};
+use mapwright_core::{Finding, Findings, Operation, Result, Severity};
+use rayon::prelude::*;
+
+use crate::formats::{self, Detected};
+use crate::open::locate;
+use crate::{Level, OpenOptions};
+
+/// One fix can uncover another, but not without end.
+const FIX_ROUNDS: usize = 8;
+
+#[derive(Default)]
+pub(crate) struct Checked {
+    pub levels: usize,
+    pub findings: Findings,
+    /// The labels of the fixes that were made, each with its file.
+    pub fixed: Vec<(PathBuf, String)>,
+}
+
+/// Checks each path, and every level at any depth in a folder that is no project. `fix` says how to save repairs.
+pub(crate) fn check_paths(paths: &[PathBuf], options: &OpenOptions, fix: Option<Backup>) -> Result<Checked> {
+    let (opener, mut checked, mut targets) = (options.opener()?, Checked::default(), Vec::new());
+    for path in paths {
+        let location = locate(path, &mut checked.findings)?;
+        match formats::detect(&location)? {
+            Detected::Unknown(_) if location.is_folder() => gather(&location, &mut targets, &mut checked.findings),
+            Detected::Unknown(error) | Detected::Refused(error) => return Err(error),
+            _ => targets.push(location),
+        }
+    }
+    let check = |location: &Location| {
+        let mut labels = Vec::new();
+        let level = options.open_with(&opener, location.clone(), Findings::default());
+        let level = level.and_then(|level| match fix {
+            Some(backup) => mend(level, backup, &mut labels),
+            None => Ok(level),
+        });
+        (level.map_or_else(|error| vec![error.into()], |level| level.check()), labels)
+    };
+    // Two levels can share a file, so repairs are made one after another.
+    let results: Vec<_> =
+        if fix.is_some() { targets.iter().map(check).collect() } else { targets.par_iter().map(check).collect() };
+    for (location, (findings, labels)) in targets.iter().zip(results) {
+        checked.findings.extend(findings);
+        checked.fixed.extend(labels.into_iter().map(|label| (location.path().to_owned(), label)));
+    }
+    Ok(Checked { levels: targets.len(), ..checked })
+}
+
+fn gather(folder: &Location, targets: &mut Vec<Location>, findings: &mut Findings) {
+    for child in folder.children().into_iter().filter(|child| !child.is_skipped_folder() && child.extension() != "bak")
+    {
+        match formats::detect(&child) {
+            Ok(Detected::Readable(format)) if !format.is_level => {}
+            Ok(Detected::Readable(_) | Detected::Archive(_)) => targets.push(child),
+            Ok(Detected::Unknown(_)) if child.is_folder() => gather(&child, targets, findings),
+            Ok(Detected::Unknown(_)) => {}
+            Ok(Detected::Refused(error)) | Err(error) => {
+                findings.push(Finding::from(error).with_severity(Severity::Warning))
+            }
+        }
+    }
+}
+
+fn mend(mut level: Level, backup: Backup, labels: &mut Vec<String>) -> Result<Level> {
+    let mut made = Vec::new();
+    for _ in 0..FIX_ROUNDS {
+        let fixes: Vec<_> = level.check().into_iter().filter_map(|finding| finding.fix).collect();
+        // Fixes that get in each other's way are made one a round.
+        let mut attempts = std::iter::once(&fixes[..]).chain(fixes.chunks(1)).filter(|fixes| !fixes.is_empty());
+        let Some((edited, fixes)) = attempts.find_map(|fixes| {
+            let operations: Vec<Operation> = fixes.iter().flat_map(|fix| fix.operations.clone()).collect();
+            Some((level.edit(&operations).ok()?, fixes))
+        }) else {
+            break;
+        };
+        made.extend(fixes.iter().map(|fix| fix.label.clone()));
+        level = edited.level;
+    }
+    if !made.is_empty() {
+        level.save(backup)?;
+    }
+    labels.extend(made);
+    Ok(level)
+}

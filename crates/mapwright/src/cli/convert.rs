@@ -1,0 +1,68 @@
+//! `mapwright convert`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use mapwright_core::Result;
+
+use super::arguments::{FormatFlags, Opening, SceneFlags};
+use super::report::{Report, Status};
+use crate::{ConvertOptions, Written};
+
+const EXAMPLES: &str = "Examples:
+  mapwright convert freedoom1.wad e1m1.map --map E1M1 --template start.map
+  mapwright convert freedoom2.wad levels --all --format glb
+  mapwright convert mymap.wad mymap.obj --assets doom2.wad";
+
+/// Convert a level to another format
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Convert {
+    /// A file, a project's folder or an archive
+    #[arg(value_name = "IN")]
+    input: PathBuf,
+    /// The file to write, whose extension chooses the format (`.map` is Wrack); with --all, a folder
+    #[arg(value_name = "OUT")]
+    output: PathBuf,
+    /// The format to write, as `mapwright formats` names it
+    #[arg(long)]
+    format: Option<String>,
+    /// Convert every level
+    #[arg(long)]
+    all: bool,
+    /// Multiply the output's default size
+    #[arg(long, value_name = "N", default_value_t = 1.0)]
+    scale: f64,
+    #[command(flatten)]
+    scene: SceneFlags,
+    #[command(flatten)]
+    opening: Opening,
+    #[command(flatten)]
+    flags: FormatFlags<true>,
+}
+
+impl Convert {
+    pub fn run(self, report: &mut Report) -> Result<()> {
+        let level = self.opening.open(&self.input, report)?;
+        let options = self.format.into_iter().fold(ConvertOptions::new().scale(self.scale), ConvertOptions::format);
+        let mut options =
+            self.flags.given.into_iter().fold(options, |options, (name, value)| options.option(name, value));
+        options.request = self.scene.request();
+        if self.all {
+            let progress = report.progress(level.maps().len());
+            report_all(level.convert_all(&self.output, &options, &|| progress.inc(1))?, report);
+        } else {
+            report.written(level.convert(&self.output, &options)?);
+        }
+        Ok(())
+    }
+}
+
+/// Reports a job on every level, which failed if any level did.
+pub(super) fn report_all((written, failures): (Written, usize), report: &mut Report) {
+    report.written(written);
+    report.data("failed", failures);
+    if failures > 0 {
+        report.status = Status::Failed;
+    }
+}

@@ -1,0 +1,183 @@
+//! `mapwright edit`.
+
+use std::path::PathBuf;
+
+use clap::{ArgGroup, Args, Subcommand, ValueEnum};
+use mapwright_core::files::Location;
+use mapwright_core::text::to_hex;
+use mapwright_core::{Axis, Context, Error, Operation, Result, parse_script};
+
+use super::arguments::{Numbers, Opening, Saving};
+use super::list::data_property;
+use super::report::Report;
+use crate::Level;
+
+const EXAMPLES: &str = "Examples:
+  mapwright edit level.map set settings author=Me fog=true
+  mapwright edit level.map -o moved.map move group/0 --by 0,16,0
+  mapwright edit level.map --dry-run --script changes.json
+
+Coordinates are the format's own, as `list` prints them.";
+
+/// Change a level, in place unless -o is given
+#[derive(Args)]
+#[command(after_help = EXAMPLES, subcommand_value_name = "OPERATION", subcommand_help_heading = "Operations")]
+#[command(disable_help_subcommand = true)]
+pub(super) struct Edit {
+    /// A file or a project's folder
+    path: PathBuf,
+    /// Write the result here, and leave the input alone
+    #[arg(short, long, value_name = "OUT", global = true)]
+    output: Option<PathBuf>,
+    /// Show what would change, and write nothing
+    #[arg(long, global = true)]
+    dry_run: bool,
+    /// Run many operations from a file: all of them, or none
+    #[arg(long, value_name = "FILE.json")]
+    script: Option<PathBuf>,
+    #[command(flatten)]
+    saving: Saving,
+    #[command(flatten)]
+    opening: Opening,
+    #[command(subcommand)]
+    step: Option<Step>,
+}
+
+type Pair = (String, String);
+
+#[derive(Subcommand)]
+enum Step {
+    /// Set properties
+    Set {
+        address: String,
+        #[arg(required = true, value_name = "KEY=VALUE", value_parser = pair)]
+        values: Vec<Pair>,
+    },
+    /// Move an object
+    #[command(group = ArgGroup::new("where").required(true))]
+    Move {
+        address: String,
+        /// The new position
+        #[arg(long, value_name = "X,Y[,Z]", allow_hyphen_values = true, group = "where")]
+        to: Option<Numbers<f64>>,
+        /// The offset
+        #[arg(long, value_name = "X,Y[,Z]", allow_hyphen_values = true, group = "where")]
+        by: Option<Numbers<f64>>,
+    },
+    /// Turn an object about its position
+    Rotate {
+        address: String,
+        /// The angle
+        #[arg(long, value_name = "DEGREES", allow_hyphen_values = true)]
+        by: f64,
+        /// The axis [default: the vertical]
+        #[arg(long, value_name = "A", ignore_case = true)]
+        axis: Option<AxisName>,
+    },
+    /// Resize an object about its position
+    Scale {
+        address: String,
+        /// The factor
+        #[arg(long, value_name = "N", allow_hyphen_values = true)]
+        by: f64,
+    },
+    /// Copy an object
+    Copy {
+        address: String,
+        /// The copy's position
+        #[arg(long, value_name = "X,Y[,Z]", allow_hyphen_values = true)]
+        to: Option<Numbers<f64>>,
+    },
+    /// Delete an object
+    Delete { address: String },
+    /// Add an object
+    Add {
+        kind: String,
+        #[arg(value_name = "KEY=VALUE", value_parser = pair)]
+        values: Vec<Pair>,
+    },
+    /// Paint cells of a tile map
+    Paint {
+        layer: String,
+        #[arg(value_name = "X,Y[,W,H]", value_parser = area)]
+        area: [u32; 4],
+        value: String,
+    },
+    /// Run one of the actions that `list PATH ADDRESS` shows
+    Do {
+        address: String,
+        action: String,
+        #[arg(value_name = "KEY=VALUE", value_parser = pair)]
+        values: Vec<Pair>,
+    },
+    /// Replace an object's data, such as a Wrack map's script or lightmap, with a file
+    Load { address: String, file: PathBuf },
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum AxisName {
+    X,
+    Y,
+    Z,
+}
+
+fn pair(text: &str) -> Result<Pair, String> {
+    let (key, value) = text.split_once('=').ok_or("it must look like KEY=VALUE")?;
+    Ok((key.trim().to_owned(), value.to_owned()))
+}
+
+fn area(text: &str) -> Result<[u32; 4], String> {
+    match text.parse::<Numbers<u32>>()?.0[..] {
+        [x, y] => Ok([x, y, 1, 1]),
+        [x, y, width, height] => Ok([x, y, width, height]),
+        _ => Err("it must be X,Y or X,Y,W,H".to_owned()),
+    }
+}
+
+impl Step {
+    fn operation(self, level: &Level) -> Result<Operation> {
+        Ok(match self {
+            Self::Set { address, values } => Operation::set(address, values),
+            Self::Move { address, to: Some(to), .. } => Operation::move_to(address, &to.0),
+            Self::Move { address, by, .. } => Operation::move_by(address, &by.map(|by| by.0).unwrap_or_default()),
+            Self::Rotate { address, by, axis } => {
+                Operation::rotate(address, by, axis.map(|axis| [Axis::X, Axis::Y, Axis::Z][axis as usize]))
+            }
+            Self::Scale { address, by } => Operation::scale(address, by),
+            Self::Copy { address, to } => Operation::copy(address, to.as_ref().map(|to| &to.0[..])),
+            Self::Delete { address } => Operation::delete(address),
+            Self::Add { kind, values } => Operation::add(&kind, values),
+            Self::Paint { layer, area, value } => Operation::paint(&layer, area, &value),
+            Self::Do { address, action, values } => Operation::action(address, &action, values),
+            Self::Load { address, file } => {
+                let key = data_property(&level.object(address.as_str())?)?.name.clone();
+                Operation::set(address, [(key, to_hex(&Location::on_disk(file)?.read()?))])
+            }
+        })
+    }
+}
+
+impl Edit {
+    pub fn run(self, report: &mut Report) -> Result<()> {
+        let level = self.opening.open(&self.path, report)?;
+        let operations = match (self.step, &self.script) {
+            (Some(step), None) => vec![step.operation(&level)?],
+            (None, Some(script)) => parse_script(&Location::on_disk(script)?.read()?).in_file(script)?,
+            _ => {
+                let error = Error::new("usage/arguments", "give either one operation or `--script`");
+                return Err(error.advise("`mapwright edit --help` lists the operations"));
+            }
+        };
+        let edited = level.edit(&operations)?;
+        report.findings.extend(edited.findings);
+        let files = match &self.output {
+            _ if self.dry_run => edited.level.encode().map(|_| Vec::new())?,
+            Some(output) => edited.level.save_as(output)?,
+            None => edited.level.save(self.saving.backup())?,
+        };
+        edited.created.iter().for_each(|address| report.line(format!("created {address}")));
+        report.data("created", edited.created);
+        report.files(&files);
+        Ok(())
+    }
+}

@@ -1,0 +1,106 @@
+//! The command line: one module for each command, all reporting through [`Report`].
+
+mod archive;
+mod arguments;
+mod check;
+mod convert;
+mod demo;
+mod dump;
+mod edit;
+mod formats;
+mod info;
+mod list;
+mod render;
+mod report;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+use mapwright_core::{Error, Result};
+use report::Report;
+
+const EXAMPLES: &str = "Examples:
+  mapwright demo
+  mapwright convert freedoom1.wad e1m1.glb --map E1M1
+  mapwright check MyGame
+  mapwright edit MyGame --map 3 move event/2 --to 10,4
+
+Exit status: 0 done; 1 errors, changes or conflicts were found; 2 the command could not do its job.";
+
+/// Opens, checks, edits, converts and lights the levels of games whose own tools are gone.
+#[derive(Parser)]
+#[command(name = "mapwright", version, after_help = EXAMPLES, max_term_width = 120)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Print one JSON object instead of words
+    #[arg(long, global = true, display_order = 900)]
+    json: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Demo(demo::Demo),
+    /// List the formats, what can be done with each, and what that was verified on
+    Formats,
+    Info(info::Info),
+    List(list::List),
+    Check(check::Check),
+    Convert(convert::Convert),
+    Render(render::Render),
+    Edit(edit::Edit),
+    Extract(list::Extract),
+    Dump(dump::Dump),
+    Build(dump::Build),
+    Unpack(archive::Unpack),
+    Pack(archive::Pack),
+    /// Print the completions for a shell
+    Completions {
+        shell: clap_complete::Shell,
+    },
+}
+
+impl Command {
+    fn run(self, report: &mut Report) -> Result<()> {
+        match self {
+            Self::Demo(command) => command.run(report),
+            Self::Formats => formats::run(report),
+            Self::Info(command) => command.run(report),
+            Self::List(command) => command.run(report),
+            Self::Check(command) => command.run(report),
+            Self::Convert(command) => command.run(report),
+            Self::Render(command) => command.run(report),
+            Self::Edit(command) => command.run(report),
+            Self::Extract(command) => command.run(report),
+            Self::Dump(command) => command.run(report),
+            Self::Build(command) => command.run(report),
+            Self::Unpack(command) => command.run(report),
+            Self::Pack(command) => command.run(report),
+            Self::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Cli::command(), "mapwright", &mut script);
+                report.raw(&String::from_utf8_lossy(&script));
+                Ok(())
+            }
+        }
+    }
+}
+
+/// Runs the program on the process's arguments.
+pub fn run_command_line() -> ExitCode {
+    let mut report = Report::default();
+    match Cli::try_parse() {
+        Ok(Cli { command, json }) => {
+            report.wants_json = json;
+            let result = command.run(&mut report);
+            report.finish(result)
+        }
+        Err(error) if error.use_stderr() && std::env::args_os().any(|argument| argument == "--json") => {
+            report.wants_json = true;
+            let text = error.to_string();
+            let cause = text.trim_start_matches("error: ").split("\n\n").next().unwrap_or_default();
+            report.finish(Err(Error::new("usage/arguments", cause.split_whitespace().collect::<Vec<_>>().join(" "))))
+        }
+        Err(error) => error.exit(),
+    }
+}

@@ -1,0 +1,162 @@
+//! What a command has to say, in words or as JSON.
+
+use std::fmt::Write as _;
+use std::io::{ErrorKind, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anstyle::{AnsiColor, Style};
+use indicatif::{ProgressBar, ProgressStyle};
+use mapwright_core::json::{self, Json};
+use mapwright_core::text::{counted, printable};
+use mapwright_core::{Finding, Findings, Result, Severity};
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+
+use crate::Written;
+
+/// The version of everything that `--json` prints.
+const JSON_VERSION: u32 = 1;
+
+/// How many findings of one code and file are spelled out for people.
+const SHOWN_PER_CODE: usize = 8;
+
+/// How many files are named for people.
+const SHOWN_FILES: usize = 6;
+
+/// The exit status.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Status {
+    #[default]
+    Done = 0,
+    /// Errors, changes or conflicts were found.
+    Found = 1,
+    Failed = 2,
+}
+
+#[derive(Default)]
+pub(super) struct Report {
+    pub wants_json: bool,
+    pub status: Status,
+    pub findings: Findings,
+    /// Whether the findings are the result, and so go to standard output.
+    pub findings_are_result: bool,
+    text: String,
+    data: serde_json::Map<String, Json>,
+}
+
+impl Report {
+    /// Adds a line for people. Names from files cannot steer the terminal.
+    pub fn line(&mut self, line: impl AsRef<str>) {
+        self.text += printable(line.as_ref()).trim_end();
+        self.text.push('\n');
+    }
+
+    /// Adds text of our own, unchanged.
+    pub fn raw(&mut self, text: &str) {
+        self.text += text;
+    }
+
+    /// Adds rows with their columns lined up.
+    pub fn table<const N: usize>(&mut self, rows: &[[String; N]]) {
+        const WIDEST: usize = 48;
+        let width = |column: usize| {
+            rows.iter().map(|row| row[column].chars().count()).filter(|&n| n <= WIDEST).max().unwrap_or(0)
+        };
+        let widths: [usize; N] = std::array::from_fn(width);
+        for row in rows {
+            let cells = row.iter().zip(widths).filter(|(cell, width)| *width > 0 || !cell.is_empty());
+            self.line(cells.map(|(cell, width)| format!("{cell:width$}")).collect::<Vec<_>>().join("  "));
+        }
+    }
+
+    /// Adds a member to the JSON object.
+    pub fn data(&mut self, name: &str, value: impl Serialize) {
+        if self.wants_json {
+            self.data.insert(name.to_owned(), serde_json::to_value(value).unwrap_or_default());
+        }
+    }
+
+    /// Says which files were written.
+    pub fn files(&mut self, files: &[PathBuf]) {
+        self.data("files", files.iter().map(|file| file.to_string_lossy()).collect::<Vec<_>>());
+        let shown = if files.len() > SHOWN_FILES { SHOWN_FILES / 2 } else { files.len() };
+        files[..shown].iter().for_each(|file| self.line(format!("wrote {}", file.display())));
+        match files.len() - shown {
+            0 if files.is_empty() => self.line("no file needed to change"),
+            0 => {}
+            more => self.line(format!("and {}", counted(more, "more file"))),
+        }
+    }
+
+    /// Reports a job's files and findings.
+    pub fn written(&mut self, written: Written) {
+        self.files(&written.files);
+        self.findings.extend(written.findings);
+    }
+
+    /// A progress bar, which shows only on a terminal and goes away when dropped.
+    pub fn progress(&self, steps: usize) -> ProgressBar {
+        let style =
+            ProgressStyle::with_template("{bar:40} {percent}%  {eta} left  {msg}").expect("the template is valid");
+        if self.wants_json { ProgressBar::hidden() } else { ProgressBar::new(steps as u64).with_style(style) }
+    }
+
+    pub fn finish(mut self, result: Result<()>) -> ExitCode {
+        if let Err(error) = result {
+            self.findings.push(error);
+            (self.status, self.findings_are_result) = (Status::Failed, false);
+        }
+        let output = if self.wants_json {
+            let mut object = serde_json::Map::from_iter([("version".to_owned(), JSON_VERSION.into())]);
+            self.data("findings", self.findings.to_vec());
+            object.extend(self.data);
+            json::pretty(&object.into())
+        } else if self.findings_are_result {
+            describe(&self.findings) + &self.text
+        } else {
+            _ = anstream::stderr().write_all(describe(&self.findings).as_bytes());
+            self.text
+        };
+        match anstream::stdout().write_all(output.as_bytes()).and_then(|()| std::io::stdout().flush()) {
+            // A reader such as `head` has seen enough.
+            Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {
+                _ = writeln!(std::io::stderr(), "error: cannot write the output: {cause}");
+                ExitCode::from(Status::Failed as u8)
+            }
+            _ => ExitCode::from(self.status as u8),
+        }
+    }
+}
+
+fn describe(findings: &[Finding]) -> String {
+    let mut totals = FxHashMap::<_, usize>::default();
+    findings.iter().for_each(|finding| *totals.entry((finding.code, &finding.file)).or_default() += 1);
+    let (mut text, mut seen) = (String::new(), FxHashMap::<_, usize>::default());
+    for finding in findings {
+        let (count, total) =
+            (seen.entry((finding.code, &finding.file)).or_default(), totals[&(finding.code, &finding.file)]);
+        *count += 1;
+        if *count > SHOWN_PER_CODE {
+            continue;
+        }
+        let style = style_of(finding.severity);
+        _ = writeln!(text, "{style}{}{style:#}[{}]: {finding}", finding.severity, finding.code);
+        let advice =
+            finding.advice.iter().filter(|advice| !advice.is_empty()).map(|advice| printable(advice).into_owned());
+        let fix = finding.fix.iter().map(|fix| format!("`check --fix` can {}", printable(&fix.label)));
+        let folded = (*count == SHOWN_PER_CODE && total > *count)
+            .then(|| format!("{} more like this; `--json` lists all", total - *count));
+        advice.chain(fix).chain(folded).for_each(|note| _ = writeln!(text, "  {note}"));
+    }
+    text
+}
+
+fn style_of(severity: Severity) -> Style {
+    let color = match severity {
+        Severity::Error => AnsiColor::Red,
+        Severity::Warning => AnsiColor::Yellow,
+        _ => AnsiColor::Cyan,
+    };
+    color.on_default().bold()
+}

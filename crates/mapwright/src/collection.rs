@@ -1,0 +1,84 @@
+//! An archive that is not a project but has levels in it, such as a pk3 or a Wrack mod.
+
+use mapwright_core::files::Location;
+use mapwright_core::scene::Scene;
+use mapwright_core::{
+    Address, Document, Entry, Error, Findings, Format, Info, Kind, LevelName, Object, Result, SceneRequest,
+};
+
+use crate::formats::{self, Detected};
+use crate::open::Opener;
+
+pub(crate) struct Collection {
+    format: &'static Format,
+    members: usize,
+    levels: Vec<(String, Location)>,
+    opener: Opener,
+}
+
+impl Collection {
+    pub fn new(format: &'static Format, root: Location, opener: &Opener) -> Self {
+        // Detection unpacks a member, so only those with a level's extension are asked.
+        let is_level = |file: &&Location| {
+            let could_be = |format: &Format| format.is_level && format.extensions.contains(&file.extension().as_str());
+            formats::all().any(could_be)
+                && matches!(formats::detect(file), Ok(Detected::Readable(found)) if found.is_level)
+        };
+        let members = root.files();
+        let files: Vec<&Location> = members.iter().filter(is_level).collect();
+        let name = |file: &Location| {
+            let is_alone = files.iter().filter(|other| other.stem().eq_ignore_ascii_case(&file.stem())).count() == 1;
+            if is_alone { file.stem() } else { file.relative_to(&root).unwrap_or_default() }
+        };
+        let levels = files.iter().map(|&file| (name(file), file.clone())).collect();
+        let opener = Opener { assets: opener.assets.after([root]), options: opener.options.clone() };
+        Self { format, members: members.len(), levels, opener }
+    }
+}
+
+impl Document for Collection {
+    fn format(&self) -> &'static Format {
+        self.format
+    }
+
+    fn info(&self) -> Info {
+        Info::default().with("files", self.members)
+    }
+
+    fn levels(&self) -> Vec<LevelName> {
+        self.levels.iter().map(|(name, _)| LevelName { name: name.clone(), title: String::new() }).collect()
+    }
+
+    fn level(&self, name: &str, findings: &mut Findings) -> Result<Box<dyn Document>> {
+        let found = self.levels.iter().find(|(known, _)| known == name);
+        let (_, file) = found.ok_or_else(|| Error::new("level/unknown", format!("there is no level `{name}`")))?;
+        self.opener.open(file, findings)
+    }
+
+    fn kinds(&self) -> Vec<Kind> {
+        Vec::new()
+    }
+
+    fn entries(&self) -> Vec<Entry> {
+        Vec::new()
+    }
+
+    fn object(&self, _: &Address) -> Option<Object> {
+        None
+    }
+
+    fn check(&self, findings: &mut Findings) {
+        for (_, file) in &self.levels {
+            let mut met = Findings::default();
+            match self.opener.open(file, &mut met) {
+                Ok(level) => level.check(&mut met),
+                Err(error) => met.push(error),
+            }
+            findings.extend(met.into_iter().map(|finding| finding.in_file(file.path())));
+        }
+    }
+
+    fn scene(&self, _: &SceneRequest, _: &mut Findings) -> Result<Scene> {
+        Err(Error::new("level/none", "the archive holds no level that Mapwright reads"))
+    }
+}

@@ -1,0 +1,158 @@
+//! An open level.
+
+use std::fmt;
+use std::path::Path;
+use std::sync::Arc;
+
+use mapwright_core::files::Location;
+use mapwright_core::scene::Scene;
+use mapwright_core::text::some_of;
+use mapwright_core::{
+    Address, Context, Document, Entry, Error, Finding, Findings, LevelName, Object, Operation, Result, SceneRequest,
+    apply_operations,
+};
+
+use crate::OpenOptions;
+use crate::open::Opener;
+
+/// A snapshot of a file, project or archive. Cloning is cheap.
+#[derive(Clone)]
+pub struct Level {
+    pub(crate) document: Arc<dyn Document>,
+    pub(crate) location: Location,
+    pub(crate) opener: Opener,
+    /// What came up while it was opened.
+    pub(crate) findings: Findings,
+}
+
+/// The result of [`Level::edit`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Edited {
+    /// The changed level, not yet saved.
+    pub level: Level,
+    /// The objects that were made.
+    pub created: Vec<Address>,
+    /// What else happened, such as a link that was cleared.
+    pub findings: Vec<Finding>,
+}
+
+impl Level {
+    /// Opens a file, a project's folder or an archive; [`OpenOptions`] has more to say about how.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        OpenOptions::new().open(path)
+    }
+
+    /// The id of its format, as `mapwright formats` lists it.
+    pub fn format(&self) -> &'static str {
+        self.document.format().id
+    }
+
+    /// The names of the levels in it; empty if it is a single level.
+    pub fn maps(&self) -> Vec<String> {
+        self.document.levels().into_iter().map(|level| level.name).collect()
+    }
+
+    /// One of its levels, by name or title in any letter case.
+    pub fn select(&self, name: &str) -> Result<Self> {
+        let levels = self.document.levels();
+        let number = |name: &str| name.to_lowercase().trim_start_matches("map").parse::<u64>().ok();
+        let tests: [&dyn Fn(&LevelName) -> bool; 3] = [
+            &|level| level.name.eq_ignore_ascii_case(name),
+            &|level| number(name).is_some() && number(&level.name) == number(name),
+            &|level| level.title.to_lowercase() == name.to_lowercase(),
+        ];
+        let Some(chosen) = tests.iter().find_map(|fits| levels.iter().find(|level| fits(level))) else {
+            if levels.is_empty() && self.location.stem().eq_ignore_ascii_case(name) {
+                return Ok(self.clone());
+            }
+            let error =
+                Error::new("level/unknown", format!("there is no level `{name}`")).in_file(self.location.path());
+            return Err(error
+                .advise("leave out `--map`")
+                .suggest(name, levels.iter().map(|level| level.name.as_str())));
+        };
+        let mut met = Findings::default();
+        let document = self.document.level(&chosen.name, &mut met).in_file(self.location.path())?;
+        let mut level = Self { document: document.into(), ..self.clone() };
+        level.findings.extend(self.about_this(met));
+        Ok(level)
+    }
+
+    /// Every object, parents before their parts.
+    pub fn objects(&self) -> Vec<Entry> {
+        self.document.entries()
+    }
+
+    /// One object with its properties. `map/NAME/...` reaches into one of its levels.
+    pub fn object(&self, address: impl Into<Address>) -> Result<Object> {
+        let address = address.into();
+        if let Some(object) = self.document.object(&address) {
+            return Ok(object);
+        }
+        match address.segments()[..] {
+            ["map", name, ref rest @ ..] if !rest.is_empty() && !self.maps().is_empty() => {
+                self.select(name)?.object(rest.join("/"))
+            }
+            _ if self.document.entries().is_empty() => self.single()?.document.require(&address),
+            _ => self.document.require(&address),
+        }
+    }
+
+    /// What is wrong with it.
+    pub fn check(&self) -> Vec<Finding> {
+        let mut findings = Findings::default();
+        self.document.check(&mut findings);
+        let is_new =
+            |finding: &&Finding| !findings.iter().any(|f| (f.code, &f.message) == (finding.code, &finding.message));
+        let from_opening: Vec<Finding> = self.findings.iter().filter(is_new).cloned().collect();
+        from_opening.into_iter().chain(self.about_this(findings)).collect()
+    }
+
+    /// Applies all of the operations, or none. Their addresses name objects as they stand now.
+    pub fn edit(&self, operations: &[Operation]) -> Result<Edited> {
+        let editable = if self.document.snapshot().is_some() { self.clone() } else { self.single()? };
+        let (document, outcome) = apply_operations(&*editable.document, operations).in_file(self.location.path())?;
+        let level = editable.with_document(document);
+        Ok(Edited { level, created: outcome.created, findings: self.about_this(outcome.findings).collect() })
+    }
+
+    pub(crate) fn with_document(&self, document: Box<dyn Document>) -> Self {
+        Self { document: document.into(), ..self.clone() }
+    }
+
+    /// Itself, or its only level. With several, the failure lists them.
+    pub(crate) fn single(&self) -> Result<Self> {
+        match &self.document.levels()[..] {
+            [] => Ok(self.clone()),
+            [only] => self.select(&only.name)?.single(),
+            several => {
+                let names = some_of(several.iter().map(level_label), 100);
+                let error = Error::new("level/ambiguous", format!("it holds {} levels: {names}", several.len()));
+                Err(error.in_file(self.location.path()).advise("choose one with `--map NAME`"))
+            }
+        }
+    }
+
+    pub(crate) fn scene(&self, request: &SceneRequest, findings: &mut Findings) -> Result<Scene> {
+        let (level, mut met) = (self.single()?, Findings::default());
+        let scene = level.document.scene(request, &mut met).in_file(self.location.path());
+        findings.extend(self.about_this(met));
+        scene
+    }
+
+    /// The findings, with this level's file named in those that name none.
+    pub(crate) fn about_this(&self, findings: Findings) -> impl Iterator<Item = Finding> {
+        findings.into_iter().map(|finding| finding.in_file(self.location.path()))
+    }
+}
+
+pub(crate) fn level_label(level: &LevelName) -> String {
+    if level.title.is_empty() { level.name.clone() } else { format!("{} ({})", level.name, level.title) }
+}
+
+impl fmt::Debug for Level {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Level {} ({})", self.location.path().display(), self.format())
+    }
+}

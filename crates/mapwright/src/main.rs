@@ -1,0 +1,5 @@
+//! The `mapwright` program.
+
+fn main() -> std::process::ExitCode {
+    mapwright::run_command_line()
+}

@@ -1,0 +1,103 @@
+//! A level as a picture.
+
+use std::path::Path;
+
+use mapwright_core::files::{Backup, save_file, save_streamed};
+use mapwright_core::scene::Scene;
+use mapwright_core::text::suggestion;
+use mapwright_core::{Error, Finding, Findings, Result, SceneRequest};
+use mapwright_render::{Camera, OVERLAYS, View, draw, tiles};
+
+use crate::{Level, Written};
+
+pub(crate) const DEFAULT_SIZE: [u32; 2] = [1920, 1080];
+
+/// How to draw a level.
+#[derive(Clone, Debug, Default)]
+pub struct RenderOptions {
+    pub(crate) view: View,
+    pub(crate) size: Option<[u32; 2]>,
+    hidden: Vec<String>,
+    pub(crate) request: SceneRequest,
+}
+
+impl RenderOptions {
+    /// The defaults: the iso view at 1920x1080, or a tile map at its own size.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Where to look from.
+    pub fn view(mut self, view: View) -> Self {
+        self.view = view;
+        self
+    }
+
+    /// The picture's size in pixels.
+    pub fn size(mut self, width: u32, height: u32) -> Self {
+        self.size = Some([width, height]);
+        self
+    }
+
+    /// Adds an overlay.
+    pub fn overlay(mut self, name: impl Into<String>) -> Self {
+        self.request.overlays.push(name.into());
+        self
+    }
+
+    /// Leaves out a kind of object.
+    pub fn hide(mut self, kind: impl Into<String>) -> Self {
+        self.hidden.push(kind.into());
+        self
+    }
+}
+
+impl Level {
+    /// Draws it into a PNG file.
+    pub fn render(&self, output: impl AsRef<Path>, options: &RenderOptions) -> Result<Written> {
+        let (output, mut findings) = (output.as_ref(), Findings::default());
+        if crate::formats::extension_of(output) != "png" {
+            return Err(Error::new("format/unknown", "a picture's name must end in `.png`").in_file(output));
+        }
+        let scene = self.single()?.scene_to_draw(options, &mut findings)?;
+        match &scene.tiles {
+            Some(map) => save_streamed(output, |out| tiles::write_png(map, options.size, out))?,
+            None => {
+                let camera = Camera::new(&[&scene], options.view, options.size.unwrap_or(DEFAULT_SIZE));
+                save_file(output, &draw(&scene, &camera, &options.request.overlays)?.png(), Backup::None)?;
+            }
+        }
+        Ok(Written::new(vec![output.to_owned()], findings))
+    }
+
+    pub(crate) fn scene_to_draw(&self, options: &RenderOptions, findings: &mut Findings) -> Result<Scene> {
+        let mut scene = self.scene(&options.request, findings)?;
+        let common = if scene.tiles.is_some() { &[][..] } else { &OVERLAYS };
+        let overlays: Vec<&str> = self.document.overlays().iter().chain(common).map(|overlay| overlay.name).collect();
+        if let Some(unknown) = options.request.overlays.iter().find(|name| !overlays.contains(&name.as_str())) {
+            return Err(
+                Error::new("usage/option", format!("this level has no overlay `{unknown}`")).suggest(unknown, overlays)
+            );
+        }
+        options.hidden.iter().for_each(|kind| self.hide(&mut scene, kind, findings));
+        if scene.tiles.is_none() && options.view == View::Spawn && scene.spawn().is_none() {
+            let warning = Finding::warning("render/no-spawn", "the level has no start, so the view is from its middle");
+            findings.push(warning.in_file(self.location.path()));
+        }
+        Ok(scene)
+    }
+
+    fn hide(&self, scene: &mut Scene, wanted: &str, findings: &mut Findings) {
+        let is_meant = |kind: &str| [kind, &format!("{kind}s")].iter().any(|name| name.eq_ignore_ascii_case(wanted));
+        let layers = scene.tiles.iter().flat_map(|map| &map.layers).map(|layer| layer.kind);
+        let mut kinds: Vec<&str> = scene.placed().iter().map(|placed| placed.node.kind).chain(layers).collect();
+        kinds.sort_unstable();
+        kinds.dedup();
+        if !kinds.iter().copied().chain(self.document.kinds().iter().map(|kind| kind.name)).any(is_meant) {
+            let warning = Finding::warning("render/nothing-hidden", format!("there is no `{wanted}` to hide"));
+            findings.push(warning.advise(suggestion(wanted, kinds).unwrap_or_default()).in_file(self.location.path()));
+        }
+        scene.hide(&|node| is_meant(node.kind));
+        scene.tiles.iter_mut().for_each(|map| map.layers.retain(|layer| !is_meant(layer.kind)));
+    }
+}

@@ -1,0 +1,65 @@
+//! A scratch folder in which the program runs.
+
+use std::ffi::OsStr;
+use std::path::PathBuf;
+use std::process::{Command, Output};
+
+use serde_json::Value as Json;
+
+pub struct Sandbox(tempfile::TempDir);
+
+impl Sandbox {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    /// A sandbox that holds the samples: `doom/`, `rpgmaker/` and so on.
+    pub fn with_samples() -> Self {
+        let sandbox = Self::new();
+        mapwright::write_samples(sandbox.path("")).unwrap();
+        sandbox
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn read(&self, name: &str) -> Vec<u8> {
+        std::fs::read(self.path(name)).unwrap_or_else(|cause| panic!("{name}: {cause}"))
+    }
+
+    pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        std::fs::write(self.path(name), bytes).unwrap();
+    }
+
+    pub fn command(&self) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_mapwright"));
+        command.current_dir(self.0.path());
+        command
+    }
+
+    pub fn run(&self, arguments: &[impl AsRef<OsStr>]) -> Output {
+        self.command().args(arguments).output().unwrap()
+    }
+
+    /// Runs with `--json`, asserts the exit status, and returns the report.
+    pub fn json(&self, status: i32, arguments: &[impl AsRef<OsStr>]) -> Json {
+        let output = self.command().arg("--json").args(arguments).output().unwrap();
+        let text = String::from_utf8_lossy(&output.stdout);
+        assert_eq!(output.status.code(), Some(status), "{text}{}", String::from_utf8_lossy(&output.stderr));
+        let report: Json = serde_json::from_str(&text).unwrap();
+        assert!(report["version"] == 1 && report["findings"].is_array(), "{report}");
+        report
+    }
+
+    /// Like [`Sandbox::json`], for arguments that have no spaces in them.
+    pub fn line(&self, status: i32, line: &str) -> Json {
+        self.json(status, &line.split_whitespace().collect::<Vec<_>>())
+    }
+}
+
+/// The codes of a report's findings.
+pub fn codes(report: &Json) -> Vec<&str> {
+    report["findings"].as_array().unwrap().iter().map(|finding| finding["code"].as_str().unwrap()).collect()
+}
