@@ -1,6 +1,36 @@
 //! Internal to Mapwright: Ratchet & Clank Forge projects.
+//!
+//! A [`Project`] keeps the text of its Unity scene (`unity`) and patches it. An index names the scene's components as
+//! objects; the meshes (`geometry`), PVar layouts (`pvar`) and occlusion lists are read from the files beside it.
 
-use mapwright_core::Family;
+mod check;
+mod class_file;
+mod classes;
+mod collider;
+mod edit;
+mod format;
+mod geometry;
+mod index;
+mod kinds;
+mod objects;
+mod occlusion;
+mod placement;
+mod project;
+mod pvar;
+mod roles;
+mod sample;
+mod scene;
+mod stored;
+mod unity;
+
+pub use class_file::CLASS;
+pub use format::PROJECT;
+use mapwright_core::{Family, Sample};
+pub use occlusion::Octant;
+pub use project::Project;
 
 /// The entry for the table of formats.
-pub static FAMILY: Family = Family { formats: &[], sample: None };
+pub static FAMILY: Family = Family {
+    formats: &[&PROJECT, &CLASS],
+    sample: Some(Sample { folder: "ratchet", entry: "", level: None, files: sample::files }),
+};

@@ -1,0 +1,83 @@
+//! What the multiplayer modes need: spawns, flags and hills.
+
+use mapwright_core::text::{counted, some_of};
+use mapwright_core::{Finding, Findings, Operation};
+use rustc_hash::FxHashSet;
+
+use crate::Project;
+use crate::index::Item;
+use crate::kinds::{DEADLOCKED, Kind};
+use crate::pvar::{self, Pvars};
+use crate::roles::{FLAG_SPAWNS, HILL, MOST_PLAYER_SPAWNS, MULTIPLAYER_CONFIG, PLAYER, TEAMS};
+
+pub(super) fn check(project: &Project, findings: &mut Findings) {
+    findings.extend(player_spawns(project));
+    flag_spawns(project, findings);
+    findings.extend(hills(project));
+}
+
+fn deadlocked_moby(project: &Project, class: i64) -> Option<Item> {
+    project.index.active(Kind::Moby).find(|&moby| moby.game == DEADLOCKED && project.class(moby) == class)
+}
+
+fn player_spawns(project: &Project) -> Option<Finding> {
+    let spawns = project.cuboids_with(PLAYER);
+    if spawns.is_empty() {
+        return Some(
+            Finding::error("ratchet/no-spawn", "no cuboid is a player spawn").advise("add a cuboid with roles=player"),
+        );
+    }
+    let first_unused = spawns.get(MOST_PLAYER_SPAWNS)?;
+    let message = format!("there are {} player spawns, and the game takes {MOST_PLAYER_SPAWNS}", spawns.len());
+    Some(Finding::warning("ratchet/too-many-spawns", message).at(first_unused.address()).advise("delete some"))
+}
+
+/// A map with no flag spawn at all is taken not to be meant for Capture the Flag.
+fn flag_spawns(project: &Project, findings: &mut Findings) {
+    let counts = TEAMS.each_ref().map(|team| project.cuboids_with(team.role).len());
+    let config = deadlocked_moby(project, MULTIPLAYER_CONFIG).map(|config| Pvars::of(project, config));
+    for (number, (team, count)) in TEAMS.iter().zip(counts).enumerate() {
+        let has_flag = config.as_ref().is_some_and(|config| config.target_at(team.flag_offset).is_some());
+        let report = |message: String| {
+            let advice = format!("give {FLAG_SPAWNS} cuboids the role {}_flag", team.name);
+            Finding::warning("ratchet/flag-spawns", message).advise(advice)
+        };
+        let tally = format!("the {} team has {}", team.name, counted(count, "flag spawn"));
+        findings.extend(match count {
+            0 if counts == [0; 4] || !(has_flag || number < 2) => None,
+            0 => Some(report(format!("{tally}, though another team has some"))),
+            FLAG_SPAWNS => None,
+            ..FLAG_SPAWNS => {
+                let finding = report(format!("{tally}, so Forge will repeat them"));
+                Some(finding.with_severity(mapwright_core::Severity::Hint))
+            }
+            _ => Some(report(format!("{tally}, and the game takes {FLAG_SPAWNS}"))),
+        });
+    }
+}
+
+fn hills(project: &Project) -> Option<Finding> {
+    let hills = project.cuboids_with(HILL);
+    let first = hills.first()?;
+    let moby = deadlocked_moby(project, pvar::HILL);
+    let Some(area) = moby.and_then(|moby| Pvars::of(project, moby).target_at(pvar::HILL_AREA)) else {
+        let finding = Finding::warning("ratchet/no-hill-area", "there are hills, but no hill moby points at an area");
+        let advice =
+            format!("add an area, and a moby of class {} whose pvar_hill_cuboids_area is that area", pvar::HILL);
+        return Some(finding.at(first.address()).advise(advice));
+    };
+    let listed = project.members(area, "Cuboids", Kind::Cuboid);
+    let ids: FxHashSet<_> = listed.iter().map(|cuboid| cuboid.id).collect();
+    let (kept, strangers): (Vec<Item>, Vec<Item>) =
+        listed.iter().partition(|&&cuboid| project.roles(cuboid) & HILL != 0);
+    let missing: Vec<Item> = hills.into_iter().filter(|hill| !ids.contains(&hill.id)).collect();
+    let names = |cuboids: &[Item]| some_of(cuboids.iter().map(Item::address), 4);
+    let message = match (&missing[..], &strangers[..]) {
+        ([], []) => return None,
+        ([], _) => format!("the hill area lists cuboids that are not hills: {}", names(&strangers)),
+        _ => format!("hills are missing from the hill area: {}", names(&missing)),
+    };
+    let cuboids: Vec<String> = kept.iter().chain(&missing).map(|cuboid| cuboid.address().to_string()).collect();
+    let fix = vec![Operation::set(area.address(), [("cuboids", cuboids)])];
+    Some(Finding::warning("ratchet/hill-area", message).at(area.address()).with_fix("list exactly the hills", fix))
+}

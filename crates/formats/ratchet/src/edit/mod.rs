@@ -1,0 +1,117 @@
+//! Edits, each of which patches only its own lines of the scene.
+
+mod add;
+mod copy;
+mod delete;
+mod fresh;
+mod set;
+
+use std::sync::Arc;
+
+pub(crate) use add::{Blueprint, script_body, template};
+use glam::DVec3;
+use mapwright_core::{Axis, Edit, Error, Finding, Outcome, Result, Values};
+
+use crate::index::{Index, Item};
+use crate::kinds::Kind;
+use crate::pvar::{Bookmarks, Pvars};
+use crate::unity::{self, Id, class};
+use crate::{Octant, Project};
+
+pub(crate) fn apply(project: &mut Project, edit: &Edit<'_>, outcome: &mut Outcome) -> Result<()> {
+    match edit {
+        Edit::Set { address, values } => {
+            let item = project.item(address)?;
+            values.iter().try_for_each(|(name, value)| project.set(item.id, name, value, outcome))
+        }
+        Edit::Rotate { address, degrees, axis } => {
+            let item = project.about_to_move(project.item(address)?, outcome);
+            project.rotate(item, axis.map_or(DVec3::Y, Axis::direction), degrees.to_radians())
+        }
+        Edit::Scale { address, factor } => {
+            project.resize(project.about_to_move(project.item(address)?, outcome), *factor)
+        }
+        Edit::Copy { address, to } => project.copy(project.item(address)?, to.as_deref(), outcome),
+        Edit::Import { source, from, at } => {
+            let source = source.downcast::<Project>().ok_or_else(|| edit.unsupported())?;
+            project.import(source, source.item(from)?, at, outcome)
+        }
+        Edit::Delete { address } => project.delete(project.item(address)?, outcome),
+        Edit::Add { kind, values } => {
+            project.add(Kind::named(kind).ok_or_else(|| edit.unsupported())?, values, outcome)
+        }
+        Edit::Action { address, name, values } => {
+            let item = project.item(address)?;
+            match *name {
+                "reset_reflection" => project.reset_reflection(item),
+                "sync_pvars" => project.put_pvar_bytes(item.id, &Pvars::of(project, item).built()),
+                "set_octants" => {
+                    project.put_list(item, &points(values, "octants")?.map(Octant::around).collect::<Vec<_>>())
+                }
+                _ => Err(edit.unsupported()),
+            }
+        }
+        Edit::Paint { .. } | Edit::PutCells { .. } => Err(edit.unsupported()),
+    }
+}
+
+fn points<'a>(values: &'a Values, name: &str) -> Result<impl Iterator<Item = DVec3> + use<'a>> {
+    match values.get(name)?.numbers()?.as_chunks::<3>() {
+        (points, []) => Ok(points.iter().copied().map(DVec3::from)),
+        _ => Err(Error::new("edit/bad-value", format!("`{name}` takes three numbers for each point"))),
+    }
+}
+
+pub(crate) fn in_prefab(item: Item) -> Error {
+    let message = format!("`{}` is tied to a prefab, whose data is not in the scene", item.address());
+    Error::new("edit/unsupported", message).advise("unpack the prefab in Unity first")
+}
+
+impl Project {
+    /// Reads the tree again after a change that may renumber objects, and brings the PVars into line.
+    fn reindex(&mut self, bookmarks: Bookmarks, outcome: &mut Outcome) -> Result<()> {
+        self.index = Arc::new(Index::of(&self.file)?);
+        bookmarks.restore(self, outcome)
+    }
+
+    /// The object with an id that is known to exist.
+    fn by_id(&self, id: Id) -> Result<Item> {
+        self.index
+            .get(id)
+            .ok_or_else(|| Error::new("ratchet/bad-scene", format!("object {id} is not in the hierarchy")))
+    }
+
+    /// Warns of what a move of this object and its children does not put right.
+    fn about_to_move(&self, item: Item, outcome: &mut Outcome) -> Item {
+        self.warn_of_tfrags(item, outcome);
+        if self.index.below(item.node).iter().any(|below| below.kind.is_occluded()) {
+            let finding = Finding::hint("ratchet/stale-occlusion", "its occlusion list is still that of its old place");
+            outcome.findings.push(finding.at(item.address()).advise("bake the occlusion again"));
+        }
+        item
+    }
+
+    fn warn_of_tfrags(&self, item: Item, outcome: &mut Outcome) {
+        for tfrag in self.index.below(item.node).iter().filter(|below| below.kind == Kind::Tfrag) {
+            let message = "a tfrag is cut for drawing speed, so it can hold faces of its neighbours";
+            let finding = Finding::warning("ratchet/shared-tfrag", message).at(tfrag.address());
+            outcome.findings.push(finding.advise("look for holes around it; the level's collision does not follow"));
+        }
+    }
+
+    /// Makes a new node the last child of another, or the last root.
+    fn attach(&mut self, node: Id, parent: Option<Id>) -> Result<()> {
+        let roots = self.index.tree.nodes.iter().filter(|node| node.parent.is_none()).count();
+        let file = self.file_mut();
+        file.put(node, "m_Father", unity::link(parent.unwrap_or(0)))?;
+        match (parent, file.roots_block()) {
+            (Some(parent), _) if file.block(parent).class == class::PREFAB_INSTANCE => {
+                Err(Error::new("edit/unsupported", "nothing can be added to a prefab")
+                    .advise("unpack it in Unity first"))
+            }
+            (Some(parent), _) => file.insert_item(parent, "m_Children", None, unity::link(node)),
+            (None, Some(list)) => file.insert_item(list, "m_Roots", None, unity::link(node)),
+            (None, None) => file.put(node, "m_RootOrder", roots),
+        }
+    }
+}

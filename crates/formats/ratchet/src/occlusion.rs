@@ -1,0 +1,208 @@
+//! Occlusion: each tie and tfrag lists the octants from which it is drawn.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use glam::{DVec3, IVec3};
+use mapwright_core::files::{Location, OutputFile};
+use mapwright_core::text::decode;
+use mapwright_core::{Address, Error, Operation, Result};
+use rayon::prelude::*;
+
+use crate::Project;
+use crate::index::Item;
+use crate::kinds::Kind;
+use crate::unity::{self, Field, Id};
+
+const FOLDER: &str = "Occlusion";
+const LIST_SCRIPT: &str = "a4a77ce0358ad614586b1f3f5717be2e";
+
+/// The most octants that are worked out for a volume that Forge has not cached.
+const MOST_UNCACHED: i64 = 1 << 18;
+
+/// A cube of the level, named by its low corner in the scene's axes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Octant(pub [i32; 3]);
+
+impl Octant {
+    /// The length of a side.
+    pub const SIZE: i32 = 4;
+
+    /// The octant that holds a point.
+    pub fn around(point: DVec3) -> Self {
+        let size = f64::from(Self::SIZE);
+        Self(((point / size).floor() * size).as_ivec3().to_array())
+    }
+
+    /// Its middle.
+    pub fn centre(self) -> DVec3 {
+        IVec3::from(self.0).as_dvec3() + f64::from(Self::SIZE) / 2.0
+    }
+}
+
+/// Every `{x: , y: , z: }` in a list. Lists are most of a project's bytes, so this skips the general parser.
+fn parse(text: &str) -> impl Iterator<Item = Octant> {
+    text.split("{x:").skip(1).filter_map(|entry| {
+        let mut numbers = entry.split([',', '}']).map(|member| member.rsplit(':').next()?.trim().parse().ok());
+        Some(Octant::around(DVec3::new(numbers.next()??, numbers.next()??, numbers.next()??)))
+    })
+}
+
+fn spell(octants: &[Octant]) -> String {
+    unity::list(2, octants.iter().map(|Octant([x, y, z])| format!("{{x: {x}, y: {y}, z: {z}}}")))
+}
+
+/// The files in the `Occlusion` folder, each named after an object's uid.
+#[derive(Clone)]
+pub(crate) struct Lists {
+    folder: Option<Location>,
+    /// What edits have made of a list; `None` if it is gone.
+    changed: BTreeMap<String, Option<Arc<[u8]>>>,
+}
+
+impl Lists {
+    pub fn new(root: &Location) -> Self {
+        Self { folder: root.find(FOLDER), changed: BTreeMap::new() }
+    }
+
+    fn file(&self, uid: &str, extension: &str) -> Option<Location> {
+        self.folder.as_ref()?.find(&format!("{uid}.{extension}"))
+    }
+
+    pub fn contains(&self, uid: &str) -> bool {
+        self.changed.get(uid).map_or_else(|| self.file(uid, "asset").is_some(), Option::is_some)
+    }
+
+    /// The uids that have a list, in lower case.
+    pub fn uids(&self) -> BTreeSet<String> {
+        let files = self.folder.iter().flat_map(Location::children).filter(|file| file.extension() == "asset");
+        let uids = files.map(|file| file.stem().to_lowercase()).chain(self.changed.keys().cloned());
+        uids.filter(|uid| self.changed.get(uid).is_none_or(Option::is_some)).collect()
+    }
+
+    pub fn read(&self, uid: &str) -> Result<Option<Arc<[u8]>>> {
+        match self.changed.get(uid) {
+            Some(changed) => Ok(changed.clone()),
+            None => self.file(uid, "asset").map(|file| Ok(file.read()?.into())).transpose(),
+        }
+    }
+
+    pub fn put(&mut self, uid: &str, octants: &[Octant]) {
+        let fields = format!("  m_Name: {uid}\n  m_EditorClassIdentifier: \n  Octants:{}", spell(octants));
+        let body = crate::edit::script_body(0, LIST_SCRIPT, &fields);
+        let text = format!("%YAML 1.1\n%TAG !u! tag:unity3d.com,2011:\n--- !u!114 &11400000\n{body}\n");
+        self.changed.insert(uid.to_owned(), Some(text.into_bytes().into()));
+    }
+
+    pub fn remove(&mut self, uid: &str) {
+        self.changed.insert(uid.to_owned(), None);
+    }
+
+    pub fn changes(&self) -> Vec<OutputFile> {
+        let folder = self.folder.as_ref().map_or_else(|| FOLDER.to_owned(), Location::name);
+        let existing = |uid, extension| self.file(uid, extension).map(|file| format!("{folder}/{}", file.name()));
+        let mut files = Vec::new();
+        for (uid, bytes) in &self.changed {
+            match bytes {
+                Some(bytes) => {
+                    let path = existing(uid, "asset").unwrap_or_else(|| format!("{folder}/{uid}.asset"));
+                    files.push(OutputFile::new(path, bytes.clone()));
+                }
+                None => files.extend(
+                    ["asset", "asset.meta"].into_iter().filter_map(|e| existing(uid, e)).map(OutputFile::deleted),
+                ),
+            }
+        }
+        files
+    }
+}
+
+impl Project {
+    /// The octants that the camera can be in, sorted: the level's sets and volumes, less the negating volumes.
+    pub fn octants(&self) -> Vec<Octant> {
+        let volumes = self.index.active(Kind::OcclusionVolume);
+        let (negating, adding): (Vec<_>, Vec<_>) = volumes.partition(|item| self.file.get(item.id, "Negate").is_set());
+        let listed = self.index.active(Kind::OctantSet).flat_map(|item| parse(self.file.get(item.id, "Octants").raw()));
+        let mut octants: BTreeSet<Octant> = listed.collect();
+        octants.extend(adding.into_iter().flat_map(|volume| self.volume_octants(volume)));
+        for to_local in negating.into_iter().map(|volume| self.world(volume).inverse()) {
+            octants.retain(|octant| !is_in_unit_box(to_local.transform_point3(octant.centre())));
+        }
+        octants.into_iter().collect()
+    }
+
+    /// The octants from which a tie or tfrag is drawn; `None` if its list is missing.
+    pub fn octants_of(&self, address: &Address) -> Result<Option<Vec<Octant>>> {
+        let item = self.item(address)?;
+        if !item.kind.is_occluded() {
+            let error = Error::new("ratchet/not-occluded", format!("`{address}` has no occlusion list"));
+            return Err(error.advise("only ties and tfrags have one"));
+        }
+        self.with_list(item, |text| parse(text).collect())
+    }
+
+    /// The active ties and tfrags whose lists hold an octant.
+    pub fn seen_from(&self, octant: Octant) -> Result<Vec<Address>> {
+        let occluded = self.index.items.par_iter().filter(|item| item.kind.is_occluded() && item.is_active);
+        let look = |&item: &Item| {
+            let is_seen = self.with_list(item, |text| parse(text).any(|listed| listed == octant))?;
+            Ok((is_seen == Some(true)).then(|| item.address()))
+        };
+        Ok(occluded.map(look).collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
+    }
+
+    /// The operation that gives a tie or tfrag a new occlusion list.
+    pub fn set_octants(address: Address, octants: &[Octant]) -> Operation {
+        let corners: Vec<i32> = octants.iter().flat_map(|octant| octant.0).collect();
+        Operation::action(address, "set_octants", [("octants", corners)])
+    }
+
+    /// The name of its list's file, in lower case. An object of the first generation has its list in the scene.
+    pub(crate) fn list_uid(&self, id: Id) -> Option<String> {
+        let uid = self.file.get(id, "_uid.value").raw().to_lowercase();
+        (!uid.is_empty() && uid.chars().all(|c| c.is_ascii_hexdigit() || c == '-')).then_some(uid)
+    }
+
+    /// The list in the scene, if that is the one that counts.
+    pub(crate) fn inline_list(&self, item: Item) -> Option<Field<'_>> {
+        let inline = self.file.get(item.id, "_octants");
+        let has_file = |uid: String| self.lists.contains(&uid) || inline.items().next().is_none();
+        (!self.list_uid(item.id).is_some_and(has_file)).then_some(inline)
+    }
+
+    /// Looks at the text of an object's list, if it has one.
+    pub(crate) fn with_list<T>(&self, item: Item, look: impl FnOnce(&str) -> T) -> Result<Option<T>> {
+        if let Some(inline) = self.inline_list(item) {
+            return Ok(Some(look(inline.raw())));
+        }
+        let bytes = self.lists.read(&self.list_uid(item.id).unwrap_or_default())?;
+        Ok(bytes.map(|bytes| look(decode(&bytes).split_once("Octants:").map_or("", |(_, list)| list))))
+    }
+
+    pub(crate) fn put_list(&mut self, item: Item, octants: &[Octant]) -> Result<()> {
+        match self.list_uid(item.id).filter(|_| self.inline_list(item).is_none()) {
+            Some(uid) => self.lists.put(&uid, octants),
+            None => self.file_mut().put_raw(item.id, "_octants", &spell(octants))?,
+        }
+        Ok(())
+    }
+
+    fn volume_octants(&self, volume: Item) -> Vec<Octant> {
+        let cached: Vec<Octant> = parse(self.file.get(volume.id, "_cachedOctants").raw()).collect();
+        let world = self.world(volume);
+        let reach = (world.x_axis.abs() + world.y_axis.abs() + world.z_axis.abs()) / 2.0;
+        let count = (reach * 2.0 / f64::from(Octant::SIZE) + 1.0).element_product();
+        if !cached.is_empty() || !(..MOST_UNCACHED as f64).contains(&count) {
+            return cached;
+        }
+        let [low, high] = [-reach, reach].map(|corner| Octant::around(world.translation + corner).0);
+        let along = |axis: usize| (low[axis]..=high[axis]).step_by(Octant::SIZE as usize);
+        let all = along(0).flat_map(|x| along(1).flat_map(move |y| along(2).map(move |z| Octant([x, y, z]))));
+        let to_local = world.inverse();
+        all.filter(|octant| is_in_unit_box(to_local.transform_point3(octant.centre()))).collect()
+    }
+}
+
+fn is_in_unit_box(point: DVec3) -> bool {
+    point.abs().cmple(DVec3::splat(0.5)).all()
+}

@@ -1,0 +1,153 @@
+//! A Forge project as a document.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use mapwright_core::files::{Location, OutputFile};
+use mapwright_core::scene::Scene;
+use mapwright_core::{
+    Address, Context, Document, Edit, Editable, Entry, Error, Findings, Format, Info, Input, Object, Outcome, Overlay,
+    Result, Saved, SceneRequest,
+};
+
+use crate::classes::Classes;
+use crate::index::{Index, Item};
+use crate::kinds::{GAMES, Kind};
+use crate::occlusion::Lists;
+use crate::pvar::Layouts;
+use crate::unity::{Field, Node, SceneFile};
+use crate::{PROJECT, edit, scene};
+
+/// A map's scene, with the class files and occlusion lists beside it.
+#[derive(Clone)]
+pub struct Project {
+    root: Location,
+    pub(crate) location: Location,
+    pub(crate) file: Arc<SceneFile>,
+    pub(crate) index: Arc<Index>,
+    pub(crate) classes: Arc<Classes>,
+    pub(crate) layouts: Arc<Layouts>,
+    pub(crate) lists: Lists,
+}
+
+impl Project {
+    pub(crate) fn open(root: Location, location: Location, input: &Input<'_>, findings: &mut Findings) -> Result<Self> {
+        let file = SceneFile::parse(location.read()?).in_file(location.path())?;
+        let index = Index::of(&file).in_file(location.path())?;
+        if index.items.iter().all(|item| item.kind == Kind::Group) {
+            return Err(Error::new("ratchet/not-forge", "this Unity scene has none of Forge's components")
+                .in_file(location.path()));
+        }
+        Ok(Self {
+            file: Arc::new(file),
+            index: Arc::new(index),
+            classes: Arc::new(Classes::new(input.assets.after([root.clone()]))),
+            layouts: Arc::new(Layouts::find(&root, input, findings)?),
+            lists: Lists::new(&root),
+            root,
+            location,
+        })
+    }
+
+    pub(crate) fn file_mut(&mut self) -> &mut SceneFile {
+        Arc::make_mut(&mut self.file)
+    }
+
+    pub(crate) fn item(&self, address: &Address) -> Result<Item> {
+        self.index.find(address).ok_or_else(|| Error::new("object/unknown", format!("there is no object `{address}`")))
+    }
+
+    pub(crate) fn node(&self, item: Item) -> &Node {
+        &self.index.tree.nodes[item.node]
+    }
+
+    pub(crate) fn class(&self, item: Item) -> i64 {
+        self.file.get(item.id, item.kind.class_key()).integer()
+    }
+
+    pub(crate) fn setting(&self, key: &str) -> Field<'_> {
+        self.file.get(self.index.settings.unwrap_or(0), key)
+    }
+
+    pub(crate) fn title(&self) -> String {
+        Some(self.setting("MapName").text()).filter(|title| !title.is_empty()).unwrap_or_else(|| self.location.stem())
+    }
+
+    /// Whether the scene is from Forge's first generation, which has link arrays, cuboid subtypes and inline octants.
+    pub(crate) fn is_first_generation(&self) -> bool {
+        let is_old = |item: &Item| match item.kind {
+            Kind::Moby => Some(!self.file.get(item.id, "PVarValues").exists()),
+            Kind::Cuboid => Some(!self.file.get(item.id, "CuboidType").exists()),
+            _ => None,
+        };
+        let with_data = self.index.items.iter().filter(|item| !self.file.block(item.id).is_stripped);
+        with_data.filter_map(is_old).next().unwrap_or(false)
+    }
+
+    fn class_count(&self, kind: Kind) -> usize {
+        self.index.active(kind).map(|item| (item.game, self.class(item))).collect::<BTreeSet<_>>().len()
+    }
+}
+
+impl Document for Project {
+    fn format(&self) -> &'static Format {
+        &PROJECT
+    }
+
+    fn info(&self) -> Info {
+        let games = GAMES.iter().filter(|game| self.index.active(Kind::Moby).any(|moby| moby.game == game.0));
+        Info::default()
+            .with("title", self.title())
+            .with("author", self.setting("MapAuthor").text())
+            .with("games", games.map(|game| game.1).collect::<Vec<_>>())
+            .with("scene_generation", if self.is_first_generation() { 1 } else { 2 })
+            .with("tie_classes", self.class_count(Kind::Tie))
+            .with("shrub_classes", self.class_count(Kind::Shrub))
+            .with("moby_classes", self.class_count(Kind::Moby))
+            .with("octants", self.octants().len())
+            .with("pvar_overlay", self.layouts.source.as_str())
+    }
+
+    fn kinds(&self) -> Vec<mapwright_core::Kind> {
+        let declare = |kind: Kind| mapwright_core::Kind {
+            template: edit::template(self, kind),
+            ..mapwright_core::Kind::with_ids(kind.name())
+        };
+        Kind::all().map(declare).collect()
+    }
+
+    fn entries(&self) -> Vec<Entry> {
+        self.index.items.iter().map(|&item| self.entry(item)).collect()
+    }
+
+    fn object(&self, address: &Address) -> Option<Object> {
+        self.index.find(address).map(|item| self.describe(item))
+    }
+
+    fn check(&self, findings: &mut Findings) {
+        crate::check::check(self, findings);
+    }
+
+    fn overlays(&self) -> &'static [Overlay] {
+        scene::OVERLAYS
+    }
+
+    fn scene(&self, request: &SceneRequest, findings: &mut Findings) -> Result<Scene> {
+        scene::build(self, request, findings)
+    }
+
+    fn snapshot(&self) -> Option<Box<dyn Editable>> {
+        Some(Box::new(self.clone()))
+    }
+}
+
+impl Editable for Project {
+    fn apply(&mut self, edit: &Edit<'_>, outcome: &mut Outcome) -> Result<()> {
+        edit::apply(self, edit, outcome)
+    }
+
+    fn write(&self) -> Result<Saved> {
+        let scene = OutputFile::new(self.location.name(), self.file.encode());
+        Ok(Saved::Project { root: self.root.clone(), files: [scene].into_iter().chain(self.lists.changes()).collect() })
+    }
+}

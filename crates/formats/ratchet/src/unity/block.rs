@@ -1,0 +1,109 @@
+//! One serialised object: a `--- !u!<class> &<id>` line and what follows it.
+
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use super::{Field, Id, link};
+
+const LINK_START: &str = "{fileID: ";
+
+/// Unity's numbers for its built-in classes.
+pub(crate) mod class {
+    pub const GAME_OBJECT: u32 = 1;
+    pub const TRANSFORM: u32 = 4;
+    pub const MESH_RENDERER: u32 = 23;
+    pub const MESH: u32 = 43;
+    pub const SCRIPT: u32 = 114;
+    pub const RECT_TRANSFORM: u32 = 224;
+    pub const PREFAB_INSTANCE: u32 = 1001;
+    pub const SCENE_ROOTS: u32 = 1_660_057_539;
+}
+
+type Span = Range<usize>;
+
+#[derive(Debug)]
+pub(crate) struct Block {
+    pub class: u32,
+    pub id: Id,
+    /// Whether it only stands for a part of a prefab, whose data is in another file.
+    pub is_stripped: bool,
+    text: String,
+    keys: OnceLock<Vec<(Span, Span)>>,
+    targets: OnceLock<Vec<Id>>,
+}
+
+impl Block {
+    /// `None` if the first line is not a block's.
+    pub fn parse(text: String) -> Option<Self> {
+        let mut words = text.lines().next()?.strip_prefix("--- !u!")?.split_whitespace();
+        let class = words.next()?.parse().ok()?;
+        let id = words.next()?.strip_prefix('&')?.parse().ok()?;
+        let is_stripped = words.next() == Some("stripped");
+        Some(Self { class, id, is_stripped, text, keys: OnceLock::new(), targets: OnceLock::new() })
+    }
+
+    /// A new block. `body` is its class's name and its keys.
+    pub fn new(class: u32, id: Id, body: &str) -> Self {
+        let text = format!("--- !u!{class} &{id}\n{body}\n");
+        Self { class, id, is_stripped: false, text, keys: OnceLock::new(), targets: OnceLock::new() }
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub fn with_text(&self, text: String) -> Self {
+        Self { text, keys: OnceLock::new(), targets: OnceLock::new(), ..*self }
+    }
+
+    pub fn is_transform(&self) -> bool {
+        matches!(self.class, class::TRANSFORM | class::RECT_TRANSFORM)
+    }
+
+    pub fn entries(&self) -> impl Iterator<Item = (&str, Field<'_>)> {
+        let keys = self.keys.get_or_init(|| {
+            let start = self.text.split_inclusive('\n').take(2).map(str::len).sum();
+            let locate = |(key, value): (&str, Field<'_>)| {
+                let key_start = key.as_ptr().addr() - self.text.as_ptr().addr();
+                (key_start..key_start + key.len(), value.span())
+            };
+            Field::new(&self.text, start..self.text.len()).entries().map(locate).collect()
+        });
+        keys.iter().map(|(key, value)| (&self.text[key.clone()], Field::new(&self.text, value.clone())))
+    }
+
+    /// The field at a path of keys with dots between.
+    pub fn get(&self, path: &str) -> Field<'_> {
+        let mut keys = path.split('.');
+        let first = keys.next();
+        let top = self.entries().find(|(key, _)| Some(*key) == first).map(|(_, value)| value);
+        keys.fold(top.unwrap_or_default(), Field::get)
+    }
+
+    /// The blocks of this file that it links to, anywhere in its text.
+    pub fn targets(&self) -> &[Id] {
+        self.targets.get_or_init(|| self.link_spans().map(|(_, id)| id).filter(|&id| id != 0).collect())
+    }
+
+    /// The block under the id that `map` gives for its own, with its links mapped likewise.
+    pub fn relinked(&self, map: impl Fn(Id) -> Id) -> Self {
+        let id = map(self.id);
+        let (mut text, mut done) = (String::new(), 0);
+        for (span, target) in self.link_spans().filter(|&(_, target)| target != 0) {
+            text += &self.text[done..span.start];
+            text += &link(map(target));
+            done = span.end;
+        }
+        text += &self.text[done..];
+        Self { id, ..self.with_text(text.replacen(&format!("&{}", self.id), &format!("&{id}"), 1)) }
+    }
+
+    fn link_spans(&self) -> impl Iterator<Item = (Span, Id)> {
+        self.text.match_indices(LINK_START).filter_map(|(start, _)| {
+            let rest = &self.text[start + LINK_START.len()..];
+            let digits = rest.find(|c: char| c != '-' && !c.is_ascii_digit())?;
+            let id = rest[..digits].parse().ok().filter(|_| rest[digits..].starts_with('}'))?;
+            Some((start..start + LINK_START.len() + digits + 1, id))
+        })
+    }
+}

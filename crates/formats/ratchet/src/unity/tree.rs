@@ -1,0 +1,192 @@
+//! The hierarchy of game objects, in the order that gives the game its indices.
+
+use glam::{DAffine3, DQuat, DVec3, DVec4};
+use mapwright_core::{Error, Result, limits};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Block, Field, Id, SceneFile, class};
+
+/// A transform as Unity stores it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Trs {
+    pub position: DVec3,
+    pub rotation: DQuat,
+    pub scale: DVec3,
+}
+
+impl Trs {
+    pub fn matrix(self) -> DAffine3 {
+        DAffine3::from_scale_rotation_translation(self.scale, self.rotation, self.position)
+    }
+
+    fn read(number: impl Fn(&str) -> Option<f32>) -> Self {
+        let get = |key: &str, axis: &str, default| number(&format!("{key}.{axis}")).map_or(default, f64::from);
+        let vector = |key, default| DVec3::from(["x", "y", "z"].map(|axis| get(key, axis, default)));
+        let rotation = vector("m_LocalRotation", 0.0).extend(get("m_LocalRotation", "w", 1.0));
+        Self {
+            position: vector("m_LocalPosition", 0.0),
+            rotation: DQuat::from_vec4(rotation.normalize_or(DVec4::W)),
+            scale: vector("m_LocalScale", 1.0),
+        }
+    }
+}
+
+/// What a scene says of a prefab's root. The prefab itself is in another file.
+#[derive(Clone, Debug)]
+pub(crate) struct Prefab {
+    name: String,
+    local: Trs,
+    is_active: bool,
+}
+
+/// A game object, or a whole instance of a prefab.
+#[derive(Clone, Debug)]
+pub(crate) struct Node {
+    /// The id of its transform, or of its prefab instance.
+    pub id: Id,
+    pub game_object: Id,
+    pub prefab: Option<Prefab>,
+    pub parent: Option<usize>,
+    /// The position of the first node that is not below it.
+    pub end: usize,
+    /// Whether it and all of its ancestors are switched on.
+    pub is_active: bool,
+    /// Every block that belongs to it, components in their own order.
+    pub blocks: Vec<Id>,
+}
+
+impl Node {
+    pub fn name(&self, file: &SceneFile) -> String {
+        self.prefab.as_ref().map_or_else(|| file.get(self.game_object, "m_Name").text(), |prefab| prefab.name.clone())
+    }
+
+    pub fn local(&self, file: &SceneFile) -> Trs {
+        let number = |path: &str| Some(file.get(self.id, path)).filter(|field| field.exists()).map(Field::real);
+        self.prefab.as_ref().map_or_else(|| Trs::read(number), |prefab| prefab.local)
+    }
+
+    pub fn is_switched_on(&self, file: &SceneFile) -> bool {
+        let own = || file.get(self.game_object, "m_IsActive").raw() != "0";
+        self.prefab.as_ref().map_or_else(own, |prefab| prefab.is_active)
+    }
+}
+
+/// The nodes, depth first.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Tree {
+    pub nodes: Vec<Node>,
+}
+
+impl Tree {
+    pub fn of(file: &SceneFile) -> Result<Self> {
+        let mut walk = Walk::new(file);
+        walk.visit_children(None, 0)?;
+        Ok(Self { nodes: walk.nodes })
+    }
+
+    pub fn world(&self, file: &SceneFile, node: usize) -> DAffine3 {
+        self.parent_world(file, node) * self.nodes[node].local(file).matrix()
+    }
+
+    pub fn parent_world(&self, file: &SceneFile, node: usize) -> DAffine3 {
+        self.nodes[node].parent.map_or(DAffine3::IDENTITY, |parent| self.world(file, parent))
+    }
+}
+
+struct Walk<'a> {
+    file: &'a SceneFile,
+    /// The nodes that name each node as their parent.
+    children: FxHashMap<Id, Vec<Id>>,
+    /// The blocks that name each game object or prefab instance as theirs.
+    parts: FxHashMap<Id, Vec<Id>>,
+    seen: FxHashSet<Id>,
+    nodes: Vec<Node>,
+}
+
+impl<'a> Walk<'a> {
+    fn new(file: &'a SceneFile) -> Self {
+        let (mut children, mut parts) = <(FxHashMap<Id, Vec<Id>>, FxHashMap<Id, Vec<Id>>)>::default();
+        for block in file.blocks().filter(|block| block.class != class::MESH) {
+            if block.class == class::PREFAB_INSTANCE || (block.is_transform() && !block.is_stripped) {
+                let key = if block.is_transform() { "m_Father" } else { "m_Modification.m_TransformParent" };
+                children.entry(holder(file, block.get(key).link())).or_default().push(block.id);
+            }
+            let owner = if block.is_stripped { block.id } else { block.get("m_GameObject").link() };
+            parts.entry(holder(file, owner)).or_default().push(block.id);
+        }
+        Self { file, children, parts, seen: FxHashSet::default(), nodes: Vec::new() }
+    }
+
+    fn visit_children(&mut self, parent: Option<usize>, depth: usize) -> Result<()> {
+        if depth > limits::DEPTH {
+            return Err(Error::new("ratchet/bad-scene", format!("objects nest deeper than {}", limits::DEPTH)));
+        }
+        for id in self.children_of(parent.map_or(0, |parent| self.nodes[parent].id)) {
+            if !self.seen.insert(id) {
+                continue;
+            }
+            let at = self.nodes.len();
+            let node = self.node(self.file.block(id), parent);
+            self.nodes.push(node);
+            self.visit_children(Some(at), depth + 1)?;
+            self.nodes[at].end = self.nodes.len();
+        }
+        Ok(())
+    }
+
+    /// The children that a node lists, then any others that claim it.
+    fn children_of(&mut self, id: Id) -> Vec<Id> {
+        let (file, block) = (self.file, self.file.block(id));
+        let listed: Vec<Id> = match block.class {
+            _ if id == 0 => file.get(file.roots_block().unwrap_or(0), "m_Roots").links().collect(),
+            class::PREFAB_INSTANCE => {
+                block.get("m_Modification.m_AddedGameObjects").items().map(|i| i.get("addedObject").link()).collect()
+            }
+            _ => block.get("m_Children").links().collect(),
+        };
+        let mut claiming = self.children.remove(&id).unwrap_or_default();
+        claiming.sort_by_cached_key(|&child| file.get(child, "m_RootOrder").integer());
+        let is_node = |&id: &Id| file.block(id).is_transform() || file.block(id).class == class::PREFAB_INSTANCE;
+        listed.into_iter().map(|child| holder(file, child)).filter(is_node).chain(claiming).collect()
+    }
+
+    fn node(&mut self, block: &Block, parent: Option<usize>) -> Node {
+        let prefab = (block.class == class::PREFAB_INSTANCE).then(|| prefab(block));
+        let game_object = if prefab.is_some() { block.id } else { block.get("m_GameObject").link() };
+        let mut blocks = vec![block.id];
+        if game_object != 0 {
+            let listed = self.file.get(game_object, "m_Component").items().map(|item| item.get("component").link());
+            let order: FxHashMap<Id, usize> = listed.zip(0..).collect();
+            blocks = self.parts.remove(&game_object).unwrap_or(blocks);
+            blocks.sort_by_key(|id| order.get(id).copied().unwrap_or(usize::MAX));
+            blocks.extend(self.file.contains(game_object).then_some(game_object));
+        }
+        let mut node = Node { id: block.id, game_object, prefab, parent, end: 0, is_active: false, blocks };
+        node.is_active = node.is_switched_on(self.file) && parent.is_none_or(|parent| self.nodes[parent].is_active);
+        node
+    }
+}
+
+/// The prefab instance that a stripped block stands in, else the block itself.
+fn holder(file: &SceneFile, id: Id) -> Id {
+    if file.block(id).is_stripped { file.get(id, "m_PrefabInstance").link() } else { id }
+}
+
+/// Unity always records the name and the Euler hint of an instance's root, which tells the root from its parts.
+fn prefab(instance: &Block) -> Prefab {
+    let read = |change| {
+        let get = |key| Field::get(change, key);
+        (get("target").get("fileID").integer(), get("propertyPath").raw(), get("value"))
+    };
+    let changes: Vec<_> = instance.get("m_Modification.m_Modifications").items().map(read).collect();
+    let target_of = |path: &str| changes.iter().find(|change| change.1 == path).map(|change| change.0);
+    let value = |target: Option<Id>, path: &str| {
+        changes.iter().find(|change| Some(change.0) == target && change.1 == path).map(|change| change.2)
+    };
+    let (game_object, transform) = (target_of("m_Name"), target_of("m_LocalEulerAnglesHint.x"));
+    Prefab {
+        name: value(game_object, "m_Name").unwrap_or_default().text(),
+        local: Trs::read(|path| value(transform, path).map(Field::real)),
+        is_active: value(game_object, "m_IsActive").is_none_or(Field::is_set),
+    }
+}
