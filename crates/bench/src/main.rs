@@ -2,6 +2,7 @@
 
 mod doom;
 mod measure;
+mod ratchet;
 
 use std::process::Command;
 
@@ -12,6 +13,7 @@ type Group = (&'static str, fn(&Bench));
 
 const GROUPS: &[Group] = &[
     ("doom", doom::run), //
+    ("ratchet", ratchet::run),
 ];
 
 fn main() {

@@ -13,6 +13,7 @@ use crate::kinds::Kind;
 /// The mesh of a tie, shrub or moby class. The file has no mark of its own, so its folders say what it is.
 pub static CLASS: Format = Format {
     verified: "the 234 classes of two published Deadlocked projects",
+    is_level: false,
     reading: Some(Reading { detect, open, options: &[] }),
     ..Format::named("forge-class", "Ratchet & Clank tie, shrub or moby class", &["bin"])
 };

@@ -182,9 +182,9 @@ fn upright(vector: Vec3) -> Vec3 {
     Vec3::new(vector.x, vector.z, -vector.y)
 }
 
-/// The game adds its lights to a stored colour, in which 128 is full. A viewer multiplies, so half is left for them.
+/// The game adds its lights to a stored colour, in which 128 is full. A viewer multiplies, so most is left for them.
 fn shade([r, g, b, _]: Color) -> Color {
-    let [r, g, b] = [r, g, b].map(|channel| channel.saturating_add(127));
+    let [r, g, b] = [r, g, b].map(|channel| (channel / 4 * 3).saturating_add(159));
     [r, g, b, 255]
 }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::{DVec3, IVec3};
 use mapwright_core::files::{Location, OutputFile};
 use mapwright_core::text::decode;
-use mapwright_core::{Address, Error, Operation, Result};
+use mapwright_core::{Address, Entry, Error, Finding, Findings, Operation, Result};
 use rayon::prelude::*;
 
 use crate::Project;
@@ -142,11 +142,15 @@ impl Project {
     }
 
     /// The active ties and tfrags whose lists hold an octant.
-    pub fn seen_from(&self, octant: Octant) -> Result<Vec<Address>> {
+    pub fn seen_from(&self, octant: Octant, findings: &mut Findings) -> Result<Vec<Entry>> {
+        if self.octants().binary_search(&octant).is_err() {
+            findings.push(Finding::hint("ratchet/outside-octants", "the point is in none of the level's octants"));
+        }
+        crate::check::lists(self, findings);
         let occluded = self.index.items.par_iter().filter(|item| item.kind.is_occluded() && item.is_active);
         let look = |&item: &Item| {
             let is_seen = self.with_list(item, |text| parse(text).any(|listed| listed == octant))?;
-            Ok((is_seen == Some(true)).then(|| item.address()))
+            Ok((is_seen == Some(true)).then(|| self.entry(item)))
         };
         Ok(occluded.map(look).collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
     }

@@ -10,6 +10,7 @@ mod edit;
 mod formats;
 mod info;
 mod list;
+mod ratchet;
 mod render;
 mod report;
 
@@ -54,6 +55,7 @@ enum Command {
     Build(dump::Build),
     Unpack(archive::Unpack),
     Pack(archive::Pack),
+    Ratchet(ratchet::Ratchet),
     /// Print the completions for a shell
     Completions {
         shell: clap_complete::Shell,
@@ -76,6 +78,7 @@ impl Command {
             Self::Build(command) => command.run(report),
             Self::Unpack(command) => command.run(report),
             Self::Pack(command) => command.run(report),
+            Self::Ratchet(command) => command.run(report),
             Self::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Cli::command(), "mapwright", &mut script);

@@ -1,4 +1,5 @@
 //! The program, run as a user runs it.
 
 mod cli;
+mod ratchet;
 mod sandbox;

@@ -67,7 +67,7 @@ pub(crate) fn missing_list(item: Item) -> Finding {
     finding.at(item.address()).advise("bake the occlusion again")
 }
 
-fn lists(project: &Project, findings: &mut Findings) {
+pub(crate) fn lists(project: &Project, findings: &mut Findings) {
     let mut unused = project.lists.uids();
     let occluded = || project.index.items.iter().filter(|item| item.kind.is_occluded());
     let lacks_file = |item: &&Item| {

@@ -4,7 +4,7 @@ mod files;
 mod links;
 mod modes;
 
-pub(crate) use files::{missing_classes, missing_list};
+pub(crate) use files::{lists, missing_classes, missing_list};
 use mapwright_core::{Finding, Findings};
 use rustc_hash::FxHashMap;
 

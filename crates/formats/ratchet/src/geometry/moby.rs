@@ -1,6 +1,6 @@
 //! Moby classes: the finest mesh, in its resting pose.
 
-use glam::{Vec2, Vec3Swizzles};
+use glam::Vec2;
 use mapwright_core::Result;
 use mapwright_core::binary::{Reader, field_le};
 
@@ -50,7 +50,7 @@ impl Decoder {
         let ids = records.iter().map(|record| field_le::<u16>(record, 0)).chain(overflow).skip(ID_DELAY);
         let stored = records.get(..two_bones + three_bones + plain).ok_or_else(|| damaged("vertices are missing"))?;
         let decode = |record: &[u8; 16]| Vertex {
-            normal: direction(record[8], record[9]).yxz(),
+            normal: direction(record[8], record[9]),
             ..Vertex::new(field_le(record, 10), self.scale, [0; 2])
         };
         let mut vertices: Vec<Vertex> = stored.iter().map(decode).collect();

@@ -9,11 +9,25 @@ use super::{Model, Slots, Vertex, class_scale, damaged, field, follow, item};
 
 const TRIANGLE_LIST: u64 = 3;
 
+/// A shrub that was converted from a custom model can have normals with Y up, so the reading that fits better is kept.
 pub(crate) fn decode(bytes: &[u8]) -> Result<Model> {
+    let stored = decode_with(bytes, |normal| normal)?;
+    let turned = decode_with(bytes, |normal| Vec3::new(normal.z, normal.x, normal.y))?;
+    Ok(if fit_of_normals(&turned) > 1.5 * fit_of_normals(&stored) { turned } else { stored })
+}
+
+fn fit_of_normals(model: &Model) -> f32 {
+    let fit = |[a, b, c]: [Vertex; 3]| {
+        (b.position - a.position).cross(c.position - a.position).normalize_or_zero().dot(a.normal + b.normal + c.normal)
+    };
+    model.triangles.iter().map(|triangle| fit(triangle.corners)).sum()
+}
+
+fn decode_with(bytes: &[u8], turn: fn(Vec3) -> Vec3) -> Result<Model> {
     let file = Reader::new(bytes);
     let scale = class_scale(&file, 0x20)?;
     let normals = follow(&file, 0x2c, "the normals")?.le::<[[i16; 4]; 24]>("the normals")?;
-    let normals = normals.map(|[x, y, z, _]| Vec3::from([x, y, z].map(f32::from)).normalize_or_zero());
+    let normals = normals.map(|[x, y, z, _]| Vec3::from([x, y, z].map(f32::from)).normalize_or_zero()).map(turn);
     let count = field::<u16>(&file, 0x28, "the header")?.into();
     let packets = file.at(0x40, "the packet table")?.le_list::<[u32; 2]>(count, "the packet table")?;
     if packets.iter().map(|&[_, size]| u64::from(size)).sum::<u64>() > bytes.len() as u64 {

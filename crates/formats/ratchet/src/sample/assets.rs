@@ -43,7 +43,7 @@ pub(super) fn terrain(column: usize, row: usize) -> [Vec<u8>; 2] {
         let at = (Vec2::new(column as f32, row as f32) + within) * PATCH_SIZE - REACH;
         let slope = Vec2::AXES.map(|axis| (height(at - axis) - height(at + axis)) / 2.0);
         let grass = (height(at) - FLOOR) / 3.0 + 3.0 * clouds(at / (2.0 * REACH) + 0.5, [5, 5], 3) - 1.5;
-        let color = Vec3::splat(128.0).lerp(Vec3::new(10.0, 95.0, 10.0), grass.clamp(0.0, 1.0));
+        let color = Vec3::splat(128.0).lerp(Vec3::new(0.0, 100.0, 0.0), grass.clamp(0.0, 1.0));
         ((CENTRE + at).extend(height(at)), Vec2::from(slope).extend(1.0).normalize(), color.as_u8vec3().to_array())
     };
     encode::tfrag(&Patch { points: (0..GRID * GRID).map(point).collect(), texture: 0 })

@@ -148,9 +148,8 @@ pub(super) fn moby(quads: &[Quad]) -> Vec<u8> {
         let block = align(&mut file);
         file.put_le([0, 0, 0, count as u16, 0, count as u16, 16, 0]);
         for (quad, corner, _) in corners(quads) {
-            let normal = quad.normal();
             file.put_le([0u8; 8]);
-            file.put_le(angles(Vec3::new(normal.y, normal.x, normal.z)));
+            file.put_le(angles(quad.normal()));
             file.put_le(position(quad.corners[corner]));
         }
         set(&mut file, entry, [commands, (block - commands) / 16, block, count + 1].map(|word| word as u32));

@@ -29,7 +29,7 @@ const PREAMBLE: &str =
     "%YAML 1.1\n%TAG !u! tag:unity3d.com,2011:\n--- !u!29 &1\nOcclusionCullingSettings:\n  m_ObjectHideFlags: 0\n";
 const SETTINGS: &str = "  m_Name: \n  MapVersion: 1\n  MapName: Crater Station\n  MapAuthor: Mapwright
   MapDescription: Two bases around a flooded crater.\n  MapFilename: crater\n  DeathPlane: 80
-  BackgroundColor: {r: 0.2, g: 0.2, b: 0.4, a: 1}\n  FogColor: {r: 0.8, g: 0.8, b: 1, a: 1}";
+  BackgroundColor: {r: 0.6, g: 0.8, b: 1, a: 1}\n  FogColor: {r: 0.8, g: 0.8, b: 1, a: 1}";
 
 /// How far an object is drawn from, which stands in for a bake of the occlusion.
 const SIGHT: f64 = 36.0;
@@ -131,8 +131,8 @@ impl Arena {
             tie("Pylon", PYLON, at(31.0 * east, 0.0, 11.0 * north), 0.0)?;
             tie("Barrier", BARRIER, at(17.0 * east, 0.0, 17.0 * north), 45.0 * east * north)?;
         }
-        self.set(&blue, json!({ "color": [20, 60, 128] }))?;
-        self.set(&red, json!({ "color": [128, 30, 20] }))?;
+        self.set(&blue, json!({ "color": [0, 50, 128] }))?;
+        self.set(&red, json!({ "color": [128, 0, 0] }))?;
         self.set(&leaning, json!({ "matrix": [1.0, 0.45, 0.0, 194.0, 0.0, 1.2, 0.0, 100.0, 0.0, 0.0, 1.0, 233.0] }))
     }
 

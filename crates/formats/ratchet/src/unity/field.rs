@@ -110,7 +110,7 @@ impl<'a> Field<'a> {
     fn flow_members(self) -> impl Iterator<Item = Self> {
         let mut next = self.start;
         self.source[self.span()].split(['{', ',', '}']).map(move |member| {
-            let start = std::mem::replace(&mut next, 0);
+            let start = next;
             next = start + member.len() + 1;
             Self { start, end: start + member.len(), ..self }
         })

@@ -22,11 +22,9 @@ pub(crate) fn links(ids: impl IntoIterator<Item = Id>) -> String {
 /// Text as one line of ASCII, in quotes unless it is plainly safe.
 pub(crate) fn quoted(text: &str) -> String {
     let is_safe = |c: char| c.is_ascii_alphanumeric() || " ._-()[]|,/+".contains(c);
-    if text.chars().all(is_safe) && text == text.trim() && !text.starts_with(['[', ']', '|', ',']) {
-        let is_item = text == "-" || text.starts_with("- ");
-        if !is_item {
-            return text.to_owned();
-        }
+    let starts_like_syntax = text.starts_with(['[', ']', '|', ',']) || text == "-" || text.starts_with("- ");
+    if text.chars().all(is_safe) && text == text.trim() && !starts_like_syntax {
+        return text.to_owned();
     }
     let mut out = String::from('"');
     for c in text.chars() {

@@ -1,0 +1,41 @@
+//! Converting Forge projects, and a scene as large as the largest published.
+
+use mapwright_core::files::{Backup, Location, OutputFile, save};
+use mapwright_testkit::corpus;
+
+use crate::measure::Bench;
+
+/// How many times Veldin's 4 MB scene is repeated.
+const COPIES: u64 = 12;
+
+pub fn run(bench: &Bench) {
+    for name in ["survival_mpass", "survival_veldin"] {
+        let project = corpus(&format!("ratchet/forge/{name}"));
+        bench.mapwright(&format!("convert {name} to GLB"), &[&"convert", &project, &"out/map.glb"]);
+        bench.mapwright(&format!("check {name}"), &[&"check", &project]);
+    }
+    let mut files = Location::on_disk(corpus("ratchet/forge/survival_veldin")).unwrap().contents().unwrap();
+    let scene = files.iter_mut().find(|file| file.path.ends_with(".unity")).unwrap();
+    let text = repeated(str::from_utf8(scene.bytes().unwrap()).unwrap());
+    *scene = OutputFile::text("large.unity", &text);
+    save(&bench.path("large"), &files, Backup::None).unwrap();
+    let label = format!("convert a {} MB scene to GLB", text.len() / 1_000_000);
+    bench.mapwright(&label, &[&"convert", &"large", &"out/map.glb"]);
+}
+
+/// The scene's objects several times over, each time under other ids.
+fn repeated(scene: &str) -> String {
+    let objects = &scene[scene.find("--- !u!").unwrap()..scene.find("--- !u!1660057539").unwrap()];
+    let renumbered = |copy: u64| {
+        let shift = |text: &str, marker: &str| {
+            let pieces = text.split(marker).map(|piece| {
+                let (digits, rest) = piece.split_at(piece.find(|c: char| !c.is_ascii_digit()).unwrap_or(0));
+                let id = digits.parse().ok().filter(|&id: &u64| id != 0 && !rest.starts_with(','));
+                id.map_or_else(|| piece.to_owned(), |id| format!("{}{rest}", id + (copy << 32)))
+            });
+            pieces.collect::<Vec<_>>().join(marker)
+        };
+        shift(&shift(objects, " &"), "{fileID: ")
+    };
+    (1..COPIES).map(renumbered).fold(scene.to_owned(), |all, copy| all + &copy)
+}
