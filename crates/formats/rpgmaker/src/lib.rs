@@ -1,6 +1,40 @@
 //! Internal to Mapwright: RPG Maker projects and Tiled maps.
+//!
+//! Every data file, Marshal or JSON, is read into one tree of values that keeps all of its bytes. [`Project`], [`Map`],
+//! [`Event`] and [`Tiles`] are typed views of that tree and work alike for every [`Edition`]. A [`Level`] is a
+//! project, or one of its maps, as a document.
 
-use mapwright_core::Family;
+mod archive;
+mod check;
+mod data;
+mod edit;
+mod edition;
+mod file;
+mod formats;
+mod json;
+mod level;
+mod marshal;
+mod model;
+mod objects;
+mod sample;
+mod scene;
+mod tiled;
+mod to_mv;
+mod value;
+mod world;
+
+pub use edition::Edition;
+pub use formats::{ACE, ARCHIVE, DOT, MV, SVG, TMX, VX, XP};
+pub use level::Level;
+use mapwright_core::{Family, Sample};
+pub use model::{
+    Autotile, Command, Direction, Event, Flags, Graphic, Layer, MOST_MAPS, Map, MapInfo, Page, Position, Priority,
+    Project, Reference, Sheet, Tile, Tiles, Tileset, Trigger,
+};
+pub use sample::{palette, project as sample_project};
 
 /// The entry for the table of formats.
-pub static FAMILY: Family = Family { formats: &[], sample: None };
+pub static FAMILY: Family = Family {
+    formats: &[&ACE, &VX, &XP, &MV, &TMX, &ARCHIVE, &SVG, &DOT],
+    sample: Some(Sample { folder: "rpgmaker", entry: "", level: Some("1"), files: sample::files }),
+};

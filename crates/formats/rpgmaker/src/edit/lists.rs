@@ -1,0 +1,81 @@
+//! Adding to and removing from the lists of pages, commands and encounters.
+
+use std::ops::Range;
+
+use mapwright_core::{Error, Renumbering, Result};
+
+use super::Editor;
+use crate::model::{Commands, route_lines, sync_route_lines};
+use crate::objects::Target;
+use crate::value::Value;
+use crate::{Edition, Level};
+
+/// The stored items that make up the one at `index`: a command has the lines of its route with it.
+fn extent(edition: Edition, field: &str, list: &[Value], index: usize) -> Range<usize> {
+    index..if field == "list" { route_lines(edition, list, index).end } else { index + 1 }
+}
+
+/// A deep copy of an item of a list.
+pub(super) fn copy_item(source: &Level, item: Target) -> Option<Vec<Value>> {
+    let (owner, field, index) = item.in_list()?;
+    let list = source.value(owner)?.get(field).items();
+    let items = list.get(extent(source.project.edition(), field, list, index))?;
+    Some(Value::Array(items.to_vec()).deep_copy().items().to_vec())
+}
+
+impl Editor<'_> {
+    fn list_mut(&mut self, owner: Target) -> Result<(&'static str, &mut Vec<Value>)> {
+        let field = owner.item(0).in_list().map_or("", |(_, field, _)| field);
+        let list = self.value_mut(owner)?.list_mut(field);
+        Ok((field, list.ok_or_else(|| Error::new("edit/unsupported", format!("its `{field}` is not a list")))?))
+    }
+
+    fn shift(&mut self, first: Target, by: i64) {
+        if by != 0 {
+            self.outcome.renumber(Renumbering::Shifted { first: self.level.address(first), by });
+        }
+    }
+
+    /// Inserts one item at an index, or as near to it as a list of commands allows.
+    pub(super) fn insert(&mut self, owner: Target, index: usize, items: Vec<Value>) -> Result<Target> {
+        let (edition, count) = (self.level.project.edition(), items.len());
+        let (field, list) = self.list_mut(owner)?;
+        let index = index.min(if field == "list" { Commands(edition, list).end() } else { list.len() });
+        let index = index.checked_sub(1).map_or(0, |previous| extent(edition, field, list, previous).end);
+        list.splice(index..index, items);
+        self.shift(owner.item(index), count as i64);
+        self.outcome.created.push(self.level.address(owner.item(index)));
+        Ok(owner.item(index))
+    }
+
+    pub(super) fn remove(&mut self, owner: Target, field: &str, index: usize) -> Result<()> {
+        let edition = self.level.project.edition();
+        let (_, list) = self.list_mut(owner)?;
+        let count = list.drain(extent(edition, field, list, index)).count();
+        if field == "pages" && list.is_empty() {
+            let advice = "add a page, or delete the event";
+            self.warn(
+                owner,
+                "rpgmaker/no-pages",
+                "the event has no page left, which the editor does not expect",
+                advice,
+            );
+        }
+        self.outcome.renumber(Renumbering::Removed(self.level.address(owner.item(index))));
+        self.shift(owner.item(index), -(count as i64));
+        Ok(())
+    }
+
+    /// Brings the lines that repeat a command's route in line with it.
+    pub(super) fn sync_route(&mut self, command: Target) -> Result<()> {
+        let (Some((owner, _, index)), edition) = (command.in_list(), self.level.project.edition()) else {
+            return Ok(());
+        };
+        let (_, list) = self.list_mut(owner)?;
+        let before = list.len() as i64;
+        sync_route_lines(edition, list, index);
+        let grown = list.len() as i64 - before;
+        self.shift(owner.item(index + 1), grown);
+        Ok(())
+    }
+}

@@ -1,0 +1,258 @@
+//! Changes to projects and maps.
+
+mod cells;
+mod events;
+mod lists;
+
+use mapwright_core::{Address, Edit, Error, Finding, Outcome, Renumbering, Result, Value as Given, Values};
+
+use crate::model::blank;
+use crate::objects::{self, Part, Target, fields};
+use crate::value::Value;
+use crate::{Edition, Event, Level, Map, Reference, Tiles};
+
+/// One edit in progress.
+struct Editor<'a> {
+    level: &'a mut Level,
+    outcome: &'a mut Outcome,
+}
+
+pub(crate) fn apply(level: &mut Level, edit: &Edit<'_>, outcome: &mut Outcome) -> Result<()> {
+    if !outcome.findings.contains("rpgmaker/close-editor") {
+        let hint =
+            Finding::hint("rpgmaker/close-editor", "RPG Maker overwrites changes made while it has the project open");
+        outcome.findings.push(hint.advise("close it before editing"));
+        if !matches!(edit, Edit::Action { name: "bump_version", .. }) {
+            let message = format!("saved games keep their old map until `{}` changes", level.project.version_field());
+            let hint = Finding::hint("rpgmaker/saved-games", message);
+            outcome.findings.push(hint.advise("`mapwright edit PROJECT do project bump_version` changes it"));
+        }
+    }
+    Editor { level, outcome }.apply(edit)
+}
+
+fn cell(position: &[f64]) -> Result<[i32; 2]> {
+    match *position {
+        [x, y] => Ok([fields::whole(x)?, fields::whole(y)?]),
+        _ => Err(Error::new("edit/bad-value", "a cell is X,Y")),
+    }
+}
+
+impl Editor<'_> {
+    fn apply(&mut self, edit: &Edit<'_>) -> Result<()> {
+        match edit {
+            Edit::Set { address, values } => self.set(self.own(address)?, values),
+            Edit::Add { kind, values } => self.add(kind, values),
+            Edit::Paint { layer, area, value } => self.paint(self.level.require_chosen()?, layer, *area, value),
+            Edit::PutCells { address, layer, cells } if let Target::InMap(map, Part::Tiles) = self.own(address)? => {
+                self.put_cells(map, layer, cells)
+            }
+            Edit::Action { address, name, values } => self.act(self.own(address)?, name, values),
+            Edit::Delete { address } => self.delete(self.own(address)?).unwrap_or_else(|| Err(edit.unsupported())),
+            Edit::Copy { address, to } => self.copy(address, to.as_deref()).unwrap_or_else(|| Err(edit.unsupported())),
+            Edit::Import { source, from, at } => {
+                let (source, at) = (source.downcast::<Level>(), self.own(at)?);
+                let source = source.filter(|source| source.project.edition() == self.level.project.edition());
+                let done = source.and_then(|source| self.import(source, source.target(from)?, at));
+                done.unwrap_or_else(|| Err(edit.unsupported()))
+            }
+            _ => Err(edit.unsupported()),
+        }
+    }
+
+    /// What an address names, which must lie in what will be saved.
+    fn own(&self, address: &Address) -> Result<Target> {
+        match self.level.target(address) {
+            Some(target @ Target::InMap(map, _)) if self.level.chosen() == Some(map) => Ok(target),
+            Some(target) if !self.level.is_file() => Ok(target),
+            _ => Err(Error::new("edit/unsupported", format!("`{address}` is not part of this file"))
+                .advise("open the project's folder, and choose the map with `--map`")),
+        }
+    }
+
+    fn value_mut(&mut self, target: Target) -> Result<&mut Value> {
+        let address = self.level.address(target);
+        self.level
+            .value_mut(target)
+            .ok_or_else(|| Error::new("object/unknown", format!("there is no object `{address}`")))
+    }
+
+    fn warn(&mut self, target: Target, code: &'static str, message: impl Into<String>, advice: &str) {
+        self.outcome.findings.push(Finding::warning(code, message).at(self.level.address(target)).advise(advice));
+    }
+
+    fn set(&mut self, target: Target, values: &Values) -> Result<()> {
+        let present = objects::object(self.level, target);
+        let differs = |&(name, value): &(&str, &Given)| present.as_ref().and_then(|o| o.get(name)) != Some(value);
+        let (edition, mut changed) = (self.level.project.edition(), false);
+        for (name, given) in values.iter().filter(differs) {
+            changed = true;
+            match (target, name) {
+                (Target::Map(id), "parent_id") => self.level.project.move_map(id, given.integer()?)?,
+                (Target::InMap(map, Part::Tile(x, y)), _) => self.set_cell(map, [x, y], name, given.integer()?)?,
+                (Target::InMap(map, Part::Event(id)), "position") => {
+                    self.move_event(map, id, cell(given.numbers()?)?)?
+                }
+                (Target::InMap(map, Part::Settings), "width" | "height") => {
+                    let mut size = self.level.project.map(map)?.size();
+                    size[usize::from(name == "height")] = given.integer()?;
+                    self.reframe(map, size, [0, 0])?;
+                }
+                _ => set_field(edition, target.kind(), self.value_mut(target)?, name, given)?,
+            }
+        }
+        if changed && target.kind() == "command" { self.sync_route(target) } else { Ok(()) }
+    }
+
+    /// The map that an addition goes to.
+    fn map_for(&self, values: &Values) -> Result<u32> {
+        match values.get("map").ok().and_then(|map| map.links().first()?.id("map")) {
+            Some(map) => Ok(map),
+            None => self.level.require_chosen(),
+        }
+    }
+
+    fn linked(&self, values: &Values, names: &[&str]) -> Result<Target> {
+        let link = names.iter().find_map(|name| values.get(name).ok()?.links().first());
+        self.own(link.ok_or_else(|| Error::new("edit/missing-value", format!("`{}=ADDRESS` is needed", names[0])))?)
+    }
+
+    fn add(&mut self, kind: &'static str, values: &Values) -> Result<()> {
+        let edition = self.level.project.edition();
+        let filled = |mut record: Value| {
+            values
+                .iter()
+                .try_for_each(|(name, given)| set_field(edition, kind, &mut record, name, given))
+                .map(|()| record)
+        };
+        let (owner, record, index) = match kind {
+            "map" => return self.add_map(values),
+            "event" => {
+                let event = Event { edition, value: filled(blank::event(edition))? };
+                return self.add_event(self.map_for(values)?, event, cell(values.get("position")?.numbers()?)?);
+            }
+            "encounter" => {
+                (Target::InMap(self.map_for(values)?, Part::Settings), blank::encounter(edition), usize::MAX)
+            }
+            "page" => (self.linked(values, &["event"])?, blank::page(edition), usize::MAX),
+            _ => {
+                let index = values.get("before")?.integer::<usize>()?.wrapping_sub(1);
+                (self.linked(values, &["page", "common_event"])?, blank::command(edition, 0, 0, Vec::new()), index)
+            }
+        };
+        let added = self.insert(owner, index, vec![filled(record)?])?;
+        if kind == "command" { self.sync_route(added) } else { Ok(()) }
+    }
+
+    fn add_map(&mut self, values: &Values) -> Result<()> {
+        let number = |name| values.get(name)?.integer::<u32>();
+        let mut map = Map::new(Tiles::new(self.level.project.edition(), number("width")?, number("height")?));
+        map.set_tileset_id(number("tileset_id")?);
+        let id = self.level.project.fresh_map_id()?;
+        let name = Some(values.get("name")?.text()?).filter(|name| !name.is_empty());
+        self.store_map(id, &name.map_or_else(|| format!("MAP{id:03}"), str::to_owned), number("parent_id")?, map)?;
+        self.warn_of_size(id)
+    }
+
+    fn store_map(&mut self, id: u32, name: &str, parent: u32, map: Map) -> Result<()> {
+        self.level.project.list_map(id, name, parent)?;
+        self.level.project.put_map(id, map);
+        self.outcome.created.push(Address::new("map", id));
+        Ok(())
+    }
+
+    fn act(&mut self, target: Target, name: &str, values: &Values) -> Result<()> {
+        match (target, name) {
+            (Target::InMap(map, Part::Event(id)), _) => {
+                let Target::Map(to) = self.linked(values, &["map"])? else { return Ok(()) };
+                self.copy_event((map, id), to, Some(cell(values.get("position")?.numbers()?)?))
+            }
+            (Target::InMap(map, _), "shift") => {
+                self.reframe(map, self.level.project.map(map)?.size(), cell(values.get("by")?.numbers()?)?)
+            }
+            (Target::InMap(map, _), _) => {
+                let (old, anchor) = (self.level.project.map(map)?.size(), values.get("anchor")?.integer::<i32>()?);
+                let new: [u32; 2] = [values.get("width")?.integer()?, values.get("height")?.integer()?];
+                let offset = |axis: usize, halves: i32| (new[axis] as i32 - old[axis] as i32) * halves / 2;
+                self.reframe(map, new, [offset(0, anchor % 3), offset(1, anchor / 3)])
+            }
+            _ => self.level.project.bump_version(),
+        }
+    }
+
+    /// `None` for what cannot be deleted.
+    fn delete(&mut self, target: Target) -> Option<Result<()>> {
+        let done = match target {
+            Target::InMap(map, Part::Event(id)) => self.delete_event(map, id),
+            Target::Map(id) if self.level.chosen() != Some(id) => {
+                self.warn_of_transfers_to(id);
+                self.level.project.remove_map(id)
+            }
+            _ => return target.in_list().map(|(owner, list, index)| self.remove(owner, list, index)),
+        };
+        self.outcome.renumber(Renumbering::Removed(self.level.address(target)));
+        Some(done)
+    }
+
+    /// `None` for what cannot be copied. An event goes to the chosen map, wherever it comes from.
+    fn copy(&mut self, address: &Address, to: Option<&[f64]>) -> Option<Result<()>> {
+        if let Target::InMap(map, Part::Event(id)) = self.level.target(address)? {
+            let to = to.map(cell).transpose();
+            return Some(to.and_then(|to| self.copy_event((map, id), self.level.chosen().unwrap_or(map), to)));
+        }
+        let (source, from) = (self.level.clone(), self.own(address).ok()?);
+        self.import(&source, from, from.in_list().map_or(from, |(owner, _, index)| owner.item(index + 1)))
+    }
+
+    /// `None` for what cannot be copied.
+    fn import(&mut self, source: &Level, from: Target, at: Target) -> Option<Result<()>> {
+        Some(match (from, at) {
+            _ if from.kind() != at.kind() => return None,
+            (Target::InMap(map, Part::Event(id)), Target::InMap(to, Part::Event(wanted))) => {
+                self.import_event(source.project.map(map).ok()?.event(id)?, to, wanted)
+            }
+            (Target::Map(id), Target::Map(wanted)) => self.import_map(source, id, wanted),
+            (Target::Tileset(_) | Target::CommonEvent(_), _) => self.import_record(source.value(from)?, at)?,
+            _ => {
+                let (owner, _, index) = at.in_list()?;
+                self.insert(owner, index, lists::copy_item(source, from)?).map(drop)
+            }
+        })
+    }
+
+    fn import_map(&mut self, source: &Level, id: u32, wanted: u32) -> Result<()> {
+        let project = &self.level.project;
+        let is_free = (1..=9999).contains(&wanted) && !project.has_map(wanted) && project.map_info(wanted).is_none();
+        let new = if is_free { wanted } else { project.fresh_map_id()? };
+        let parent = source.project.map_info(id).map(|info| info.parent).filter(|&id| project.map_info(id).is_some());
+        let mut map = source.project.map(id)?.clone();
+        map.events_mut().for_each(|event| {
+            event.rewrite(&mut |reference| match reference {
+                Reference::Transfer(to) | Reference::Vehicle(to) if to.map == id => to.map = new,
+                _ => {}
+            });
+        });
+        self.store_map(new, &source.project.map_name(id), parent.unwrap_or(0), map)
+    }
+
+    fn import_record(&mut self, record: &Value, at: Target) -> Option<Result<()>> {
+        let (file, wanted) = at.in_database()?;
+        Some(self.level.project.database_mut(file).map(|records| {
+            let end = records.items().len() as u32;
+            let id = if records.record(wanted).is_none() { wanted.clamp(1, end.max(1)) } else { end };
+            let mut record = record.deep_copy();
+            record.set("id", id);
+            records.put_record(id, record);
+            self.outcome.created.push(Address::new(at.kind(), id));
+        }))
+    }
+}
+
+/// Stores a property that is a plain field; any other is passed over.
+fn set_field(edition: Edition, kind: &str, record: &mut Value, name: &str, given: &Given) -> Result<()> {
+    match fields::of_kind(kind).iter().find(|field| field.name() == name) {
+        Some(_) if let Value::Int(troop) = record => given.integer().map(|id| *troop = id),
+        Some(field) => field.set(edition, record, given),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,158 @@
+//! A project, or one of its maps, as a document.
+
+use mapwright_core::files::{Assets, Location};
+use mapwright_core::json::Json;
+use mapwright_core::scene::Scene;
+use mapwright_core::{
+    Address, Document, Edit, Editable, Entry, Error, Export, Findings, Format, Grid, Info, Kind, LevelName, Object,
+    Outcome, Overlay, Result, Saved, SceneRequest,
+};
+
+use crate::model::Database;
+use crate::{Map, Project, check, edit, formats, objects, scene, tiled};
+
+/// How much of a project was opened.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Scope {
+    Project,
+    /// One map of a project. An edit can still reach the others.
+    Map(u32),
+    /// One map file. The project around it can be read but not changed.
+    File(u32),
+}
+
+/// A project, or one of its maps, as a document.
+#[derive(Clone, Debug)]
+pub struct Level {
+    pub(crate) project: Project,
+    pub(crate) scope: Scope,
+}
+
+impl Level {
+    /// A whole project, with no map chosen.
+    pub fn of_project(project: Project) -> Self {
+        Self { project, scope: Scope::Project }
+    }
+
+    pub(crate) fn of_file(location: &Location, map: Map, assets: &Assets) -> Self {
+        let (project, id) = Project::around(location, map, assets);
+        Self { project, scope: Scope::File(id) }
+    }
+
+    /// What a conversion starts from, which must be of this family.
+    pub(crate) fn of_source<'a>(job: &Export<'a>) -> Result<&'a Self> {
+        job.source.downcast().ok_or_else(|| match job.source.downcast::<tiled::Unpaired>() {
+            Some(_) => tiled::needs_base(),
+            None => Error::new("convert/unsupported", "only a map or project of RPG Maker converts to this format"),
+        })
+    }
+
+    /// The project, as far as it lies around what was opened.
+    pub fn project(&self) -> &Project {
+        &self.project
+    }
+
+    /// The id of the chosen map.
+    pub fn chosen(&self) -> Option<u32> {
+        match self.scope {
+            Scope::Project => None,
+            Scope::Map(id) | Scope::File(id) => Some(id),
+        }
+    }
+
+    pub(crate) fn require_chosen(&self) -> Result<u32> {
+        self.chosen()
+            .ok_or_else(|| Error::new("level/ambiguous", "no map is chosen").advise("choose one with `--map ID`"))
+    }
+
+    /// The chosen map.
+    pub fn map(&self) -> Result<&Map> {
+        self.project.map(self.require_chosen()?)
+    }
+
+    pub(crate) fn is_file(&self) -> bool {
+        matches!(self.scope, Scope::File(_))
+    }
+}
+
+impl Document for Level {
+    fn format(&self) -> &'static Format {
+        formats::of(self.project.edition())
+    }
+
+    fn info(&self) -> Info {
+        let (project, info) = (&self.project, Info::default().with("edition", self.project.edition().name()));
+        let (Some(id), Ok(map)) = (self.chosen(), self.map()) else {
+            return info.with("title", project.database(Database::System).get("game_title").text());
+        };
+        let info = if self.is_file() { info } else { info.with("map", id.to_string()) };
+        let tileset = project.tileset(map.tileset_id()).map(|tileset| tileset.name);
+        info.with("name", project.map_name(id))
+            .with("width", map.tiles.width())
+            .with("height", map.tiles.height())
+            .with("tileset", tileset.unwrap_or_default())
+    }
+
+    fn levels(&self) -> Vec<LevelName> {
+        let level = |id: u32| LevelName { name: id.to_string(), title: self.project.map_name(id) };
+        self.project.map_ids().filter(|_| self.scope == Scope::Project).map(level).collect()
+    }
+
+    fn level(&self, name: &str, _: &mut Findings) -> Result<Box<dyn Document>> {
+        let id = name.parse().map_err(|_| Error::new("level/unknown", format!("there is no map `{name}`")))?;
+        self.project.map(id)?;
+        Ok(Box::new(Self { project: self.project.clone(), scope: Scope::Map(id) }))
+    }
+
+    fn kinds(&self) -> Vec<Kind> {
+        objects::kinds(self)
+    }
+
+    fn entries(&self) -> Vec<Entry> {
+        objects::entries(self)
+    }
+
+    fn object(&self, address: &Address) -> Option<Object> {
+        objects::object(self, self.target(address)?)
+    }
+
+    fn grid(&self, address: &Address) -> Option<Grid> {
+        objects::grid(self, self.target(address)?)
+    }
+
+    fn check(&self, findings: &mut Findings) {
+        check::check(self, findings);
+    }
+
+    fn overlays(&self) -> &'static [Overlay] {
+        scene::OVERLAYS
+    }
+
+    fn scene(&self, request: &SceneRequest, findings: &mut Findings) -> Result<Scene> {
+        scene::scene(&self.project, self.require_chosen()?, request, findings)
+    }
+
+    fn snapshot(&self) -> Option<Box<dyn Editable>> {
+        Some(Box::new(self.clone()))
+    }
+}
+
+impl Editable for Level {
+    fn apply(&mut self, edit: &Edit<'_>, outcome: &mut Outcome) -> Result<()> {
+        edit::apply(self, edit, outcome)
+    }
+
+    fn write(&self) -> Result<Saved> {
+        if self.is_file() {
+            return self.map()?.write().map(Saved::File);
+        }
+        Ok(Saved::Project { root: self.project.root().clone(), files: self.project.changes()? })
+    }
+
+    fn dump(&self) -> Result<Json> {
+        self.map()
+            .map_err(|error| error.advise("name one of the project's files, or a map with `--map`"))?
+            .to_file()
+            .dump()
+    }
+}

@@ -1,0 +1,251 @@
+//! Bytes to values.
+
+use std::sync::Arc;
+
+use mapwright_core::binary::Reader;
+use mapwright_core::{Error, Result};
+use rustc_hash::FxHashSet;
+
+use super::{DEPTH, HEADER, links};
+use crate::value::{Layout, Object, Rare, Symbol, Value};
+
+/// The most items to make room for on a count's word alone.
+const TRUSTED_COUNT: usize = 256;
+
+/// The first value in `bytes`, and whatever follows it.
+pub(crate) fn read(bytes: &[u8]) -> Result<(Value, &[u8])> {
+    let mut parser = Parser {
+        input: Reader::new(bytes),
+        symbols: Vec::new(),
+        layouts: Vec::new(),
+        names: Vec::new(),
+        linked: Vec::new(),
+        depth: 0,
+    };
+    if parser.input.bytes(2, "the header")? != HEADER {
+        let error = Reader::new(bytes).error("rpgmaker/bad-marshal", "it does not start with Marshal's version, 4.8");
+        return Err(error.advise("the file is damaged, or encrypted by a script"));
+    }
+    let mut value = parser.value()?;
+    if !parser.linked.is_empty() {
+        links::resolve(&mut value, parser.linked, bytes.len())?;
+    }
+    Ok((value, parser.input.rest()))
+}
+
+struct Parser<'a> {
+    input: Reader<'a>,
+    symbols: Vec<Symbol>,
+    /// For each symbol, the last layout of the class of that name, with the symbol numbers of its fields.
+    layouts: Vec<Option<(Vec<usize>, Arc<Layout>)>>,
+    /// The symbol numbers of the fields read so far, for all objects that are still open.
+    names: Vec<usize>,
+    /// The object numbers that links name. Until they are resolved, links stand in the tree as `Outer(number)`.
+    linked: Vec<u32>,
+    depth: usize,
+}
+
+impl<'a> Parser<'a> {
+    #[cold]
+    fn bad(&self, message: impl Into<String>) -> Error {
+        self.input.error("rpgmaker/bad-marshal", message).advise("the file is damaged; restore it from a backup")
+    }
+
+    #[inline(always)]
+    fn byte(&mut self) -> Result<u8> {
+        Ok(self.input.bytes(1, "a value")?[0])
+    }
+
+    #[inline(always)]
+    fn integer(&mut self) -> Result<i64> {
+        match self.byte()? as i8 {
+            0 => Ok(0),
+            small @ 5.. => Ok(i64::from(small) - 5),
+            small @ ..=-5 => Ok(i64::from(small) + 5),
+            length => self.long_integer(length),
+        }
+    }
+
+    fn long_integer(&mut self, length: i8) -> Result<i64> {
+        let bytes = self.input.bytes(length.unsigned_abs().into(), "an integer")?;
+        Ok(bytes.iter().rev().fold(if length < 0 { -1 } else { 0 }, |high, &byte| high << 8 | i64::from(byte)))
+    }
+
+    /// A count of things that each take at least a byte.
+    #[inline(always)]
+    fn count(&mut self) -> Result<usize> {
+        let count = self.integer()?;
+        usize::try_from(count)
+            .ok()
+            .filter(|&count| count <= self.input.rest().len())
+            .ok_or_else(|| self.too_many(count))
+    }
+
+    #[cold]
+    fn too_many(&self, count: i64) -> Error {
+        let message = format!("a count of {count} does not fit the {} bytes that are left", self.input.rest().len());
+        self.input.error("file/truncated", message).advise("the file is cut short or damaged; get a fresh copy")
+    }
+
+    #[inline(always)]
+    fn bytes(&mut self) -> Result<&'a [u8]> {
+        let length = self.count()?;
+        self.input.bytes(length, "a string")
+    }
+
+    /// The number of the symbol that follows.
+    #[inline(always)]
+    fn symbol(&mut self) -> Result<usize> {
+        let tag = self.byte()?;
+        self.symbol_after(tag)
+    }
+
+    #[inline(always)]
+    fn symbol_after(&mut self, tag: u8) -> Result<usize> {
+        if tag != b';' {
+            return self.new_symbol(tag);
+        }
+        let number = self.integer()?;
+        let known = usize::try_from(number).ok().filter(|&number| number < self.symbols.len());
+        known.ok_or_else(|| self.bad(format!("symbol {number} is used before it is spelled")))
+    }
+
+    fn new_symbol(&mut self, tag: u8) -> Result<usize> {
+        let has_encoding = tag == b'I';
+        if (if has_encoding { self.byte()? } else { tag }) != b':' {
+            return Err(self.bad("a symbol is expected here"));
+        }
+        let (number, bytes) = (self.symbols.len(), self.bytes()?);
+        self.symbols.push(Symbol::raw(bytes, None));
+        self.layouts.push(None);
+        if has_encoding {
+            let is_single = self.count()? == 1 && self.input.rest().first() != Some(&b'I');
+            let flag = if is_single && self.name()?.bytes() == b"E" { self.byte()? } else { 0 };
+            if !matches!(flag, b'T' | b'F') {
+                return Err(self.bad("a symbol has an encoding other than UTF-8 or ASCII"));
+            }
+            self.symbols[number] = Symbol::raw(bytes, Some(flag == b'T'));
+        }
+        Ok(number)
+    }
+
+    fn name(&mut self) -> Result<Symbol> {
+        self.symbol().map(|number| self.symbols[number].clone())
+    }
+
+    /// Most values hold no others, and are read without a call.
+    #[inline(always)]
+    fn value(&mut self) -> Result<Value> {
+        Ok(match self.byte()? {
+            b'0' => Value::Nil,
+            b'T' => Value::Bool(true),
+            b'F' => Value::Bool(false),
+            b'i' => Value::Int(self.integer()?.try_into().map_err(|_| self.bad("an integer is too large"))?),
+            tag => {
+                self.depth += 1;
+                if self.depth > DEPTH {
+                    return Err(self.bad(format!("values are nested more than {DEPTH} deep")));
+                }
+                let value = self.compound(tag);
+                self.depth -= 1;
+                return value;
+            }
+        })
+    }
+
+    fn compound(&mut self, tag: u8) -> Result<Value> {
+        Ok(match tag {
+            b'o' => Value::Object(self.object()?),
+            b'[' => {
+                let count = self.count()?;
+                let mut items = Vec::with_capacity(count.min(TRUSTED_COUNT));
+                for _ in 0..count {
+                    items.push(self.value()?);
+                }
+                Value::Array(items)
+            }
+            b'"' => Value::Text { bytes: self.bytes()?.into(), marked: false },
+            b'I' if self.input.rest().first() != Some(&b':') => self.annotated()?,
+            b'@' => {
+                let number = self.integer()?.try_into().map_err(|_| self.bad("a link has a negative number"))?;
+                self.linked.push(number);
+                Value::Outer(number)
+            }
+            _ => self.uncommon(tag)?,
+        })
+    }
+
+    #[inline(never)]
+    fn uncommon(&mut self, tag: u8) -> Result<Value> {
+        Ok(match tag {
+            b':' | b';' | b'I' => self.symbol_after(tag).map(|number| Value::Symbol(self.symbols[number].clone()))?,
+            b'f' => Value::Float(self.bytes()?.into()),
+            b'{' => Value::Hash(self.pairs()?),
+            b'u' => Value::User(self.name()?, self.bytes()?.into()),
+            b'}' => Rare::HashWithDefault { pairs: self.pairs()?, default: self.value()? }.into(),
+            b'l' => {
+                let (negative, words) = (self.byte()? == b'-', self.count()?);
+                Rare::Big { negative, bytes: self.input.bytes(words * 2, "a big integer")?.into() }.into()
+            }
+            b'/' => Rare::Regexp { source: self.bytes()?.into(), options: self.byte()? }.into(),
+            b'c' | b'm' | b'M' => Rare::Constant { tag, name: self.bytes()?.into() }.into(),
+            b'S' => Rare::Struct(self.object()?).into(),
+            b'U' | b'd' => Rare::Proxy { tag, class: self.name()?, stored: self.value()? }.into(),
+            b'C' | b'e' => Rare::Derived { tag, class: self.name()?, inner: self.wrapped()? }.into(),
+            _ => return Err(self.bad(format!("the byte before this, {tag:#04x}, is not a Marshal tag"))),
+        })
+    }
+
+    fn wrapped(&mut self) -> Result<Value> {
+        Some(self.value()?).filter(Value::has_identity).ok_or_else(|| self.bad("only an object can be wrapped"))
+    }
+
+    fn annotated(&mut self) -> Result<Value> {
+        let (mut inner, count) = (self.wrapped()?, self.count()?);
+        let mut variables = Vec::new();
+        for _ in 0..count {
+            let (name, value) = (self.symbol()?, self.value()?);
+            if let (1, b"E", true, Value::Text { marked: marked @ false, .. }) =
+                (count, self.symbols[name].bytes(), value.is_true(), &mut inner)
+            {
+                *marked = true;
+                return Ok(inner);
+            }
+            variables.push((self.symbols[name].clone(), value));
+        }
+        Ok(Rare::Annotated { inner, variables }.into())
+    }
+
+    fn pairs(&mut self) -> Result<Vec<(Value, Value)>> {
+        (0..self.count()?).map(|_| Ok((self.value()?, self.value()?))).collect()
+    }
+
+    #[inline(always)]
+    fn object(&mut self) -> Result<Object> {
+        let (class, count, first) = (self.symbol()?, self.count()?, self.names.len());
+        let mut values = Vec::with_capacity(count.min(TRUSTED_COUNT));
+        for _ in 0..count {
+            let name = self.symbol()?;
+            self.names.push(name);
+            values.push(self.value()?);
+        }
+        let layout = match &self.layouts[class] {
+            Some((names, layout)) if names.iter().eq(&self.names[first..]) => layout.clone(),
+            _ => self.new_layout(class, first)?,
+        };
+        self.names.truncate(first);
+        Ok(Object { layout, values: values.into() })
+    }
+
+    fn new_layout(&mut self, class: usize, first: usize) -> Result<Arc<Layout>> {
+        let numbers = self.names[first..].to_vec();
+        let names: Vec<Symbol> = numbers.iter().map(|&number| self.symbols[number].clone()).collect();
+        let mut seen = FxHashSet::with_capacity_and_hasher(names.len(), Default::default());
+        if let Some(twice) = names.iter().find(|name| !seen.insert(name.bytes())) {
+            return Err(self.bad(format!("an object has two fields named `{}`", twice.text())));
+        }
+        let layout = Arc::new(Layout { class: Some(self.symbols[class].clone()), names });
+        self.layouts[class] = Some((numbers, layout.clone()));
+        Ok(layout)
+    }
+}

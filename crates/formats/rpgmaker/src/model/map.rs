@@ -1,0 +1,241 @@
+//! One map file.
+
+use std::borrow::Cow;
+
+use indexmap::IndexMap;
+use mapwright_core::{Error, Result};
+use rustc_hash::FxBuildHasher;
+
+use super::{Event, Reference, Tiles, blank};
+use crate::Edition;
+use crate::file::DataFile;
+use crate::marshal::Table;
+use crate::value::Value;
+
+/// The longest side of a map that is read. The editors stop at 500.
+pub(crate) const LONGEST_SIDE: u32 = 2000;
+
+/// The greatest id that is given to an event.
+const LAST_EVENT: u32 = 99_999;
+
+/// A map with all that its file stores.
+#[derive(Clone, Debug)]
+pub struct Map {
+    /// Its cells.
+    pub tiles: Tiles,
+    /// In the order of the file.
+    events: IndexMap<u32, Event, FxBuildHasher>,
+    /// All else. Its size, cells and events are brought up to date on writing.
+    pub(crate) file: DataFile,
+    /// The size as it was read, which a damaged file may contradict in its fields.
+    read_size: [u32; 2],
+}
+
+fn bad(message: impl Into<String>) -> Error {
+    Error::new("rpgmaker/bad-map", message).advise("the file is damaged; restore it from a backup")
+}
+
+impl Map {
+    /// A map of these cells with the editor's default settings and no events.
+    pub fn new(tiles: Tiles) -> Self {
+        let file = DataFile::new(tiles.edition(), blank::map(&tiles));
+        Self { read_size: [tiles.width(), tiles.height()], tiles, events: IndexMap::default(), file }
+    }
+
+    /// A map with the settings of this one, other cells and no events.
+    pub fn with_tiles(&self, tiles: Tiles) -> Self {
+        let mut map = Self { tiles, events: IndexMap::default(), file: self.file.clone(), read_size: self.read_size };
+        map.file.value.set("events", blank::map(&map.tiles).get("events").clone());
+        map
+    }
+
+    /// Decodes a map file.
+    pub fn read(edition: Edition, bytes: &[u8]) -> Result<Self> {
+        Self::of(edition, DataFile::read(edition, bytes)?)
+    }
+
+    /// The edition of a value that is a map, told by its fields.
+    pub(crate) fn edition_of(value: &Value) -> Option<Edition> {
+        let (object, has) = (value.object()?, |key| value.find(key).is_some());
+        match object.layout.class {
+            None => (has("data") && has("events") && has("width")).then_some(Edition::Mv),
+            Some(_) if !object.is_a("RPG::Map") => None,
+            Some(_) if !has("tileset_id") => Some(Edition::Vx),
+            Some(_) => Some(if has("parallax_name") { Edition::Ace } else { Edition::Xp }),
+        }
+    }
+
+    pub(crate) fn of(edition: Edition, mut file: DataFile) -> Result<Self> {
+        let tiles = read_tiles(edition, &file.value)?;
+        // A list that something else shares must stay, so that the link can be written again.
+        let stored = match (file.value.get("events"), edition.is_json()) {
+            (Value::Hash(_), false) => file.value.find_mut("events").map(std::mem::take).unwrap_or_default(),
+            (other, _) => other.plain().clone(),
+        };
+        let pairs = match stored {
+            Value::Hash(pairs) => pairs,
+            Value::Array(items) if edition.is_json() => {
+                (0u32..).zip(items).filter(|(_, event)| !event.is_nil()).map(|(id, event)| (id.into(), event)).collect()
+            }
+            _ => return Err(bad("it has no list of events")),
+        };
+        let mut events = IndexMap::with_capacity_and_hasher(pairs.len(), FxBuildHasher);
+        for (key, value) in pairs {
+            let id = key.id().ok_or_else(|| bad("an event's key is not an id"))?;
+            if events.insert(id, Event { edition, value }).is_some() {
+                return Err(bad(format!("two events have the key {id}")));
+            }
+        }
+        Ok(Self { read_size: [tiles.width(), tiles.height()], tiles, events, file })
+    }
+
+    /// Encodes it. An unchanged map gives the bytes that it was read from.
+    pub fn write(&self) -> Result<Vec<u8>> {
+        self.to_file().write()
+    }
+
+    pub(crate) fn to_file(&self) -> DataFile {
+        let (mut file, [width, height]) = (self.file.clone(), self.size());
+        if self.size() != self.read_size {
+            file.value.set("width", width);
+            file.value.set("height", height);
+        }
+        let events = self.events.iter().map(|(&id, event)| (id, event.value.clone()));
+        if !self.edition().is_json() {
+            let size = [width, height, self.tiles.planes() as u32];
+            file.value.set("data", Table { dimensions: 3, size, cells: self.tiles.stored().to_vec() }.to_value());
+            file.value.set("events", Value::Hash(events.map(|(id, event)| (id.into(), event)).collect()));
+            return file;
+        }
+        if let Some(cells) = file.value.list_mut("data") {
+            cells.resize(self.tiles.stored().len(), Value::Int(0));
+            let changed = cells.iter_mut().zip(self.tiles.stored()).filter(|(old, new)| json_cell(old) != **new);
+            changed.for_each(|(old, &new)| *old = Value::Int(new.into()));
+        }
+        if let Some(list) = file.value.find_mut("events") {
+            *list = vec![Value::Nil; list.items().len()].into();
+            events.for_each(|(id, event)| list.put_record(id, event));
+        }
+        file
+    }
+
+    /// The edition that it belongs to.
+    pub fn edition(&self) -> Edition {
+        self.tiles.edition()
+    }
+
+    /// Its width and height.
+    pub fn size(&self) -> [u32; 2] {
+        [self.tiles.width(), self.tiles.height()]
+    }
+
+    /// The size that its fields state, if that is not the size of its cells.
+    pub(crate) fn contradicting_size(&self) -> Option<[i32; 2]> {
+        let stated = ["width", "height"].map(|key| self.file.value.get(key).int());
+        (self.size() == self.read_size && stated != self.size().map(|side| side as i32)).then_some(stated)
+    }
+
+    /// The id of its tileset. VX has only one.
+    pub fn tileset_id(&self) -> u32 {
+        self.file.value.get("tileset_id").id().unwrap_or(1)
+    }
+
+    /// Chooses its tileset.
+    pub fn set_tileset_id(&mut self, id: u32) {
+        self.file.value.set("tileset_id", id);
+    }
+
+    /// Its note, which XP and VX lack.
+    pub fn note(&self) -> Cow<'_, str> {
+        self.file.value.get("note").text()
+    }
+
+    /// Replaces its note.
+    pub fn set_note(&mut self, note: &str) {
+        self.file.value.set("note", self.edition().text(note));
+    }
+
+    /// Sets the name that players see on entering.
+    pub fn set_display_name(&mut self, name: &str) {
+        self.file.value.set("display_name", self.edition().text(name));
+    }
+
+    /// Its events with their ids, in the order of the file.
+    pub fn events(&self) -> impl ExactSizeIterator<Item = (u32, &Event)> {
+        self.events.iter().map(|(&id, event)| (id, event))
+    }
+
+    /// The event of this id.
+    pub fn event(&self, id: u32) -> Option<&Event> {
+        self.events.get(&id)
+    }
+
+    /// The event of this id, to change it.
+    pub fn event_mut(&mut self, id: u32) -> Option<&mut Event> {
+        self.events.get_mut(&id)
+    }
+
+    /// An id above all in use. Gaps are not filled, since saved games and scripts may remember what stood in them.
+    pub fn fresh_event_id(&self) -> u32 {
+        let next = self.events.keys().max().map_or(1, |last| last + 1);
+        if next <= LAST_EVENT { next } else { (1..).find(|id| !self.events.contains_key(id)).unwrap_or(next) }
+    }
+
+    /// Stores an event under this id, in place of any that has it.
+    pub fn put_event(&mut self, id: u32, mut event: Event) {
+        event.value.set("id", id);
+        self.events.insert(id, event);
+    }
+
+    /// Stores an event under a fresh id, which it returns.
+    pub fn add_event(&mut self, event: Event) -> u32 {
+        let id = self.fresh_event_id();
+        self.put_event(id, event);
+        id
+    }
+
+    /// Stores a deep copy of an event of any map under this id, and makes its references to itself follow.
+    pub fn copy_event(&mut self, original: &Event, id: u32, position: [i32; 2]) {
+        let mut copy = original.deep_copy();
+        copy.set_position(position);
+        copy.rewrite(&mut |reference| {
+            if *reference == Reference::Event(original.id()) {
+                *reference = Reference::Event(id);
+            }
+        });
+        self.put_event(id, copy);
+    }
+
+    /// Takes an event out.
+    pub fn remove_event(&mut self, id: u32) -> Option<Event> {
+        self.events.shift_remove(&id)
+    }
+
+    /// All events, to change them.
+    pub fn events_mut(&mut self) -> impl Iterator<Item = &mut Event> {
+        self.events.values_mut()
+    }
+}
+
+/// Plugins leave nulls among the cells, which the game reads as empty.
+fn json_cell(cell: &Value) -> u16 {
+    cell.int().try_into().unwrap_or(0)
+}
+
+fn read_tiles(edition: Edition, map: &Value) -> Result<Tiles> {
+    let (width, height, cells) = if edition.is_json() {
+        let side = |key| map.get(key).id().unwrap_or(0);
+        (side("width"), side("height"), map.get("data").items().iter().map(json_cell).collect())
+    } else {
+        let table = Table::of(map.get("data")).filter(|table| table.dimensions == 3);
+        let table = table.ok_or_else(|| bad("it has no three-dimensional table of tiles whose counts agree"))?;
+        (table.size[0], table.size[1], table.cells)
+    };
+    if ![width, height].iter().all(|side| (1..=LONGEST_SIDE).contains(side)) {
+        return Err(bad(format!("its size is {width}x{height}, and a side must be from 1 to {LONGEST_SIDE}")));
+    }
+    if cells.is_empty() || !cells.len().is_multiple_of((width * height) as usize) {
+        return Err(bad(format!("its {} tile values do not fill whole layers of {width}x{height}", cells.len())));
+    }
+    Ok(Tiles::from_stored(edition, width, height, cells))
+}

@@ -1,0 +1,27 @@
+//! Maps, events, tilesets and projects, typed, over the tree that keeps every byte.
+
+pub(crate) mod blank;
+mod event;
+mod map;
+mod project;
+mod reference;
+mod shape;
+mod tile;
+mod tiles;
+mod tileset;
+mod tree;
+pub(crate) mod words;
+
+pub use event::{Command, Direction, Event, Graphic, Page, Priority, Trigger};
+pub(crate) use event::{Commands, route_lines, sync_route_lines};
+pub(crate) use map::LONGEST_SIDE;
+pub use map::Map;
+pub(crate) use project::{Database, data_folder, map_id};
+pub use project::{MOST_MAPS, Project};
+pub(crate) use reference::rewrite_commands;
+pub use reference::{Position, Reference};
+pub(crate) use shape::Shape;
+pub use tile::{Autotile, Sheet, Tile};
+pub use tiles::{Layer, Tiles};
+pub use tileset::{Flags, Tileset};
+pub use tree::MapInfo;

@@ -1,0 +1,129 @@
+//! The editor's tree of maps, which `MapInfos` stores.
+
+use mapwright_core::{Error, Result};
+use rustc_hash::FxHashSet;
+
+use super::{Database, MOST_MAPS, Map, Project, blank};
+use crate::value::Value;
+
+/// A map's line in the editor's tree.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct MapInfo {
+    /// The map's id.
+    pub id: u32,
+    /// What its author called it.
+    pub name: String,
+    /// The map that it stands under; 0 at the top.
+    pub parent: u32,
+    /// Its place when the whole tree is unfolded.
+    pub order: i32,
+}
+
+impl MapInfo {
+    fn of(id: u32, record: &Value) -> Self {
+        let parent = record.get("parent_id").id().unwrap_or(0);
+        Self { id, name: record.get("name").text().into_owned(), parent, order: record.get("order").int() }
+    }
+}
+
+impl Project {
+    /// The tree from top to bottom.
+    pub fn tree(&self) -> Vec<MapInfo> {
+        let records = self.database(Database::MapInfos).records();
+        let mut tree: Vec<_> = records.into_iter().map(|(id, record)| MapInfo::of(id, record)).collect();
+        tree.sort_by_key(|info| info.order);
+        tree
+    }
+
+    /// A map's line in the tree.
+    pub fn map_info(&self, id: u32) -> Option<MapInfo> {
+        self.database(Database::MapInfos).record(id).map(|record| MapInfo::of(id, record))
+    }
+
+    /// What a map is called in the tree.
+    pub fn map_name(&self, id: u32) -> String {
+        self.map_info(id).map(|info| info.name).unwrap_or_default()
+    }
+
+    /// An id above all in use, or else the first gap.
+    pub fn fresh_map_id(&self) -> Result<u32> {
+        let used: FxHashSet<u32> = self.map_ids().chain(self.tree().iter().map(|info| info.id)).collect();
+        let next = used.iter().max().map_or(1, |last| last + 1);
+        let free = (next..=MOST_MAPS).chain(1..=MOST_MAPS).find(|id| !used.contains(id));
+        free.ok_or_else(|| Error::new("rpgmaker/too-many-maps", format!("all {MOST_MAPS} map ids are in use")))
+    }
+
+    /// Adds a map under a fresh id, which it returns, as the last child of `parent` (0 for the top).
+    pub fn add_map(&mut self, name: &str, parent: u32, map: Map) -> Result<u32> {
+        let id = self.fresh_map_id()?;
+        self.list_map(id, name, parent)?;
+        self.put_map(id, map);
+        Ok(id)
+    }
+
+    /// Gives a map a line in the tree, as the last child of `parent` (0 for the top).
+    pub fn list_map(&mut self, id: u32, name: &str, parent: u32) -> Result<()> {
+        let record = blank::map_info(self.edition(), id, name);
+        let mut tree = self.tree();
+        tree.retain(|info| info.id != id);
+        let place = end_of_branch(&tree, parent)?;
+        let order = tree[..place].last().map_or(1, |before| before.order.saturating_add(1));
+        let infos = self.database_mut(Database::MapInfos)?;
+        infos.put_record(id, record);
+        set(infos, id, "parent_id", parent);
+        set(infos, id, "order", order);
+        tree[place..].iter().for_each(|later| set(infos, later.id, "order", later.order.saturating_add(1)));
+        Ok(())
+    }
+
+    /// Makes a map, with all under it, the last child of `parent` (0 for the top).
+    pub fn move_map(&mut self, id: u32, parent: u32) -> Result<()> {
+        let mut tree = self.tree();
+        let orders: Vec<i32> = tree.iter().map(|info| info.order).collect();
+        let end = end_of_branch(&tree, id)?;
+        let branch: Vec<_> = tree.drain(tree.iter().position(|info| info.id == id).unwrap_or(end)..end).collect();
+        if branch.iter().any(|info| info.id == parent) {
+            return Err(Error::new("edit/bad-value", format!("map {id} cannot stand under itself")));
+        }
+        let place = end_of_branch(&tree, parent)?;
+        tree.splice(place..place, branch);
+        let infos = self.database_mut(Database::MapInfos)?;
+        set(infos, id, "parent_id", parent);
+        tree.iter().zip(orders).for_each(|(info, order)| set(infos, info.id, "order", order));
+        Ok(())
+    }
+
+    /// Removes a map's file and its line. Its children move up a level; transfers to it are left for `check` to find.
+    pub fn remove_map(&mut self, id: u32) -> Result<()> {
+        self.remove_map_file(id);
+        let (Some(gone), tree) = (self.map_info(id), self.tree()) else { return Ok(()) };
+        let infos = self.database_mut(Database::MapInfos)?;
+        infos.put_record(id, Value::Nil);
+        for info in tree {
+            set(infos, info.id, "order", info.order - i32::from(info.order > gone.order));
+            set(infos, info.id, "parent_id", if info.parent == id { gone.parent } else { info.parent });
+        }
+        if self.database(Database::System).get("edit_map_id").id() == Some(id) {
+            let first = self.map_ids().next().unwrap_or(0);
+            self.database_mut(Database::System)?.set("edit_map_id", first);
+        }
+        Ok(())
+    }
+}
+
+fn set(infos: &mut Value, id: u32, key: &str, value: impl Into<Value>) {
+    if let Some(record) = infos.record_mut(id) {
+        record.set(key, value);
+    }
+}
+
+/// The place in the tree just after a map and all under it.
+fn end_of_branch(tree: &[MapInfo], top: u32) -> Result<usize> {
+    if top == 0 {
+        return Ok(tree.len());
+    }
+    let start = tree.iter().position(|info| info.id == top);
+    let start = start.ok_or_else(|| Error::new("edit/bad-value", format!("map {top} is not in the tree of maps")))? + 1;
+    let mut branch = FxHashSet::from_iter([top]);
+    Ok(start + tree[start..].iter().take_while(|info| branch.contains(&info.parent) && branch.insert(info.id)).count())
+}

@@ -1,0 +1,165 @@
+//! Addresses, and the stored values that they name. Pages, commands and encounters count from 1, as in the editor.
+
+use mapwright_core::Address;
+
+use crate::Level;
+use crate::model::{Commands, Database};
+use crate::value::Value;
+
+/// What an address names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Target {
+    Project,
+    Tileset(u32),
+    CommonEvent(u32),
+    /// A common event, and an index into its list.
+    CommonCommand(u32, usize),
+    /// A map's line in the tree.
+    Map(u32),
+    InMap(u32, Part),
+}
+
+/// A part of a map. Indices count from 0 here.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Part {
+    Settings,
+    Tiles,
+    Tile(u32, u32),
+    Encounter(usize),
+    Event(u32),
+    Page(u32, usize),
+    Command(u32, usize, usize),
+}
+
+fn index(number: &str) -> Option<usize> {
+    number.parse::<usize>().ok()?.checked_sub(1)
+}
+
+impl Part {
+    fn parse(segments: &[&str]) -> Option<Self> {
+        Some(match *segments {
+            ["settings"] => Self::Settings,
+            ["tiles"] => Self::Tiles,
+            ["tile", cell] => {
+                cell.split_once(',').and_then(|(x, y)| Some(Self::Tile(x.parse().ok()?, y.parse().ok()?)))?
+            }
+            ["encounter", number] => Self::Encounter(index(number)?),
+            ["event", id] => Self::Event(id.parse().ok()?),
+            ["event", id, "page", page] => Self::Page(id.parse().ok()?, index(page)?),
+            ["event", id, "page", page, "command", line] => Self::Command(id.parse().ok()?, index(page)?, index(line)?),
+            _ => return None,
+        })
+    }
+
+    pub fn address(self) -> Address {
+        match self {
+            Self::Settings => "settings".into(),
+            Self::Tiles => "tiles".into(),
+            Self::Tile(x, y) => Address::new("tile", format_args!("{x},{y}")),
+            Self::Encounter(index) => Address::new("encounter", index + 1),
+            Self::Event(id) => Address::new("event", id),
+            Self::Page(id, page) => Self::Event(id).address().child("page", page + 1),
+            Self::Command(id, page, line) => Self::Page(id, page).address().child("command", line + 1),
+        }
+    }
+}
+
+impl Target {
+    pub fn kind(self) -> &'static str {
+        match self {
+            Self::Project => "project",
+            Self::Tileset(_) => "tileset",
+            Self::CommonEvent(_) => "common_event",
+            Self::Map(_) => "map",
+            Self::InMap(_, Part::Settings) => "settings",
+            Self::InMap(_, Part::Tiles) => "tiles",
+            Self::InMap(_, Part::Tile(..)) => "tile",
+            Self::InMap(_, Part::Encounter(_)) => "encounter",
+            Self::InMap(_, Part::Event(_)) => "event",
+            Self::InMap(_, Part::Page(..)) => "page",
+            Self::CommonCommand(..) | Self::InMap(_, Part::Command(..)) => "command",
+        }
+    }
+
+    /// For an item of a list: what owns the list, the list's field, and the item's index.
+    pub fn in_list(self) -> Option<(Self, &'static str, usize)> {
+        Some(match self {
+            Self::CommonCommand(id, line) => (Self::CommonEvent(id), "list", line),
+            Self::InMap(map, Part::Encounter(index)) => (Self::InMap(map, Part::Settings), "encounter_list", index),
+            Self::InMap(map, Part::Page(id, page)) => (Self::InMap(map, Part::Event(id)), "pages", page),
+            Self::InMap(map, Part::Command(id, page, line)) => (Self::InMap(map, Part::Page(id, page)), "list", line),
+            _ => return None,
+        })
+    }
+
+    /// The item at an index of the list that this owns.
+    pub fn item(self, index: usize) -> Self {
+        match self {
+            Self::CommonEvent(id) => Self::CommonCommand(id, index),
+            Self::InMap(map, Part::Settings) => Self::InMap(map, Part::Encounter(index)),
+            Self::InMap(map, Part::Event(id)) => Self::InMap(map, Part::Page(id, index)),
+            Self::InMap(map, Part::Page(id, page)) => Self::InMap(map, Part::Command(id, page, index)),
+            other => other,
+        }
+    }
+
+    /// For a record of a database file: that file and the record's id.
+    pub fn in_database(self) -> Option<(Database, u32)> {
+        match self {
+            Self::Tileset(id) => Some((Database::Tilesets, id)),
+            Self::CommonEvent(id) => Some((Database::CommonEvents, id)),
+            Self::Map(id) => Some((Database::MapInfos, id)),
+            _ => None,
+        }
+    }
+}
+
+impl Level {
+    pub(crate) fn target(&self, address: &Address) -> Option<Target> {
+        Some(match address.segments()[..] {
+            ["map", id, ref rest @ ..] if !rest.is_empty() => Target::InMap(id.parse().ok()?, Part::parse(rest)?),
+            ["map", id] => Target::Map(id.parse().ok()?),
+            ["project"] => Target::Project,
+            ["tileset", id] => Target::Tileset(id.parse().ok()?),
+            ["common_event", id] => Target::CommonEvent(id.parse().ok()?),
+            ["common_event", id, "command", line] => Target::CommonCommand(id.parse().ok()?, index(line)?),
+            ref part => Target::InMap(self.chosen()?, Part::parse(part)?),
+        })
+    }
+
+    pub(crate) fn address(&self, target: Target) -> Address {
+        match target {
+            Target::Project => "project".into(),
+            Target::Tileset(id) | Target::CommonEvent(id) | Target::Map(id) => Address::new(target.kind(), id),
+            Target::CommonCommand(id, line) => Address::new("common_event", id).child("command", line + 1),
+            Target::InMap(map, part) if self.chosen() == Some(map) => part.address(),
+            Target::InMap(map, part) => format!("map/{map}/{}", part.address()).into(),
+        }
+    }
+
+    pub(crate) fn value(&self, target: Target) -> Option<&Value> {
+        if let Some((owner, list, index)) = target.in_list() {
+            let items = self.value(owner)?.get(list).items();
+            let is_listed = list != "list" || Commands(self.project.edition(), items).get(index).is_some();
+            return items.get(index).filter(|_| is_listed);
+        }
+        match target {
+            Target::Project => self.project.try_database(Database::System)?.ok(),
+            Target::InMap(map, Part::Event(id)) => Some(&self.project.map(map).ok()?.event(id)?.value),
+            Target::InMap(map, _) => Some(&self.project.map(map).ok()?.file.value),
+            _ => target.in_database().and_then(|(file, id)| self.project.database(file).record(id)),
+        }
+    }
+
+    pub(crate) fn value_mut(&mut self, target: Target) -> Option<&mut Value> {
+        if let Some((owner, list, index)) = target.in_list() {
+            return self.value_mut(owner)?.list_mut(list)?.get_mut(index);
+        }
+        match target {
+            Target::Project => self.project.database_mut(Database::System).ok(),
+            Target::InMap(map, Part::Event(id)) => Some(&mut self.project.map_mut(map).ok()?.event_mut(id)?.value),
+            Target::InMap(map, _) => Some(&mut self.project.map_mut(map).ok()?.file.value),
+            _ => target.in_database().and_then(|(file, id)| self.project.database_mut(file).ok()?.record_mut(id)),
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! Finding a project's pictures.
+
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use mapwright_core::files::{Assets, Location};
+use mapwright_core::scene::Image;
+use mapwright_core::{Context, Finding, Result};
+use rustc_hash::FxHashMap;
+
+/// How every PNG file starts. These are the only bytes that MV and MZ encrypt, after 16 of their own.
+const PNG_START: &[u8; 16] = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR";
+
+type Loaded = Option<Result<Arc<Image>>>;
+
+/// The pictures of a project and of the stock art, each decoded once.
+#[derive(Debug)]
+pub(crate) struct Pictures {
+    /// The folders that hold `Tilesets`, `Characters` and the like: the project's, then those of the assets.
+    roots: Vec<Location>,
+    has_stock_art: bool,
+    is_in_project: bool,
+    loaded: Mutex<FxHashMap<String, Arc<OnceLock<Loaded>>>>,
+}
+
+pub(crate) fn missing_picture(message: String) -> Finding {
+    Finding::warning("rpgmaker/missing-picture", message)
+        .advise("if it is stock art, name the folder of the RTP with `--assets`")
+}
+
+impl Pictures {
+    pub fn new(data: &Location, assets: &Assets) -> Self {
+        let graphics = |root: &Location| ["Graphics", "img", "www/img"].map(|folder| root.find(folder));
+        // The second ancestor of an archive's `Data` is the game's folder.
+        let own =
+            data.ancestors().take(if data.disk_path().is_some() { 1 } else { 2 }).flat_map(|root| graphics(&root));
+        let stock = assets.roots().iter().flat_map(|root| graphics(root).into_iter().chain([Some(root.clone())]));
+        Self {
+            roots: own.chain(stock).flatten().collect(),
+            has_stock_art: !assets.roots().is_empty(),
+            is_in_project: data.name().eq_ignore_ascii_case("data"),
+            loaded: Mutex::default(),
+        }
+    }
+
+    pub fn has_stock_art(&self) -> bool {
+        self.has_stock_art
+    }
+
+    /// Whether there is any place where a picture should be.
+    pub fn is_searchable(&self) -> bool {
+        self.is_in_project || self.has_stock_art
+    }
+
+    /// A picture in its folder or, as in a folder of loose sheets, directly in a root.
+    pub fn find(&self, folder: &str, name: &str) -> Option<Location> {
+        let folders = self.roots.iter().flat_map(|root| [root.find(folder), Some(root.clone())]).flatten();
+        let named = |folder: Location| {
+            ["png", "jpg", "bmp", "rpgmvp", "png_"]
+                .iter()
+                .find_map(|extension| folder.find(&format!("{name}.{extension}")))
+        };
+        folders.into_iter().find_map(named)
+    }
+
+    /// `None` if there is no such file.
+    pub fn load(&self, folder: &str, name: &str) -> Loaded {
+        self.cached(format!("{folder}/{name}"), || self.find(folder, name).map(|file| decode(&file)))
+    }
+
+    /// A generated picture, made once for each key.
+    pub fn generated(&self, key: String, make: impl FnOnce() -> Image) -> Arc<Image> {
+        let made = self.cached(format!("\0{key}"), || Some(Ok(Arc::new(make()))));
+        made.and_then(Result::ok).expect("only generated pictures have such keys")
+    }
+
+    fn cached(&self, key: String, make: impl FnOnce() -> Loaded) -> Loaded {
+        let cell = self.loaded.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default().clone();
+        cell.get_or_init(make).clone()
+    }
+}
+
+fn decode(file: &Location) -> Result<Arc<Image>> {
+    let mut bytes = file.read()?;
+    if bytes.starts_with(b"RPGMV") && bytes.len() > 32 {
+        bytes.splice(..32, *PNG_START);
+    }
+    Image::decode(file.stem(), &bytes).map(Arc::new).in_file(file.path())
+}

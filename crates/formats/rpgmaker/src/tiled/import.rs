@@ -1,0 +1,197 @@
+//! Applies what was changed in Tiled to a map as it is now. Where both changed one thing, RPG Maker's change stays.
+
+use mapwright_core::{Cell, Finding, Findings, Result};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::read::{FLIPS, Placed, Tmx};
+use super::{Stood, bad, pages_hash};
+use crate::objects::Part;
+use crate::objects::cell::greatest;
+use crate::{Event, Layer, Map, Tile};
+
+pub(super) fn apply(tmx: &Tmx, id: u32, map: &mut Map, findings: &mut Findings) -> Result<()> {
+    let exported = tmx.baseline.map;
+    if id != 0 && exported != 0 && id != exported {
+        let message = format!("it was exported from map {exported}, but the base is named as map {id}");
+        findings.push(
+            Finding::warning("rpgmaker/tiled-other-map", message).advise("see that `--base` names the right file"),
+        );
+    }
+    if map.size() != tmx.baseline.size {
+        let message = "the map was resized since the export; changes go to the same X,Y, counted from the top left";
+        findings
+            .push(Finding::warning("rpgmaker/tiled-conflict", message).advise("see that they are where they belong"));
+    }
+    let mut importer = Importer { tmx, map, findings };
+    Layer::all(importer.map.edition()).iter().try_for_each(|&layer| importer.layer(layer))?;
+    tmx.objects.iter().for_each(|objects| importer.events(objects));
+    Ok(())
+}
+
+struct Importer<'a> {
+    tmx: &'a Tmx,
+    map: &'a mut Map,
+    findings: &'a mut Findings,
+}
+
+impl Importer<'_> {
+    fn conflict(&mut self, part: Part, what: &str) {
+        let warning = Finding::warning(
+            "rpgmaker/tiled-conflict",
+            format!("{what} was changed on both sides, and RPG Maker's stays"),
+        );
+        self.findings.push(warning.at(part.address()).advise("export again to go on from the present map"));
+    }
+
+    fn left_out(&mut self, part: Part, message: impl Into<String>, advice: &str) {
+        self.findings.push(Finding::warning("rpgmaker/tiled-left-out", message).at(part.address()).advise(advice));
+    }
+
+    /// The value that a global id stands for; `None` if it is from a tileset that does not belong on the layer.
+    fn value(&self, layer: Layer, gid: u32) -> Option<u16> {
+        let gid = gid & !FLIPS;
+        if gid == 0 {
+            return Some(0);
+        }
+        let tilesets = &self.tmx.tilesets;
+        let tileset = tilesets[..tilesets.partition_point(|tileset| tileset.first_gid <= gid)].last()?;
+        let (index, wanted) = (gid - tileset.first_gid, if layer.holds_tiles() { "tile" } else { layer.name() });
+        (tileset.holds == wanted && index < tileset.count).then(|| (tileset.first + index).try_into().ok())?
+    }
+
+    /// What the export showed of a value: nothing, if it had no tile for it.
+    fn shown(&self, layer: Layer, value: u16) -> u16 {
+        let offers = |tileset: &super::read::Tileset| {
+            tileset.holds == "tile"
+                && u32::from(value).checked_sub(tileset.first).is_some_and(|index| index < tileset.count)
+        };
+        match layer {
+            Layer::Shadow => value & 15,
+            Layer::Region if value <= greatest(self.map.edition(), layer) => value,
+            Layer::Region => 0,
+            _ if self.tmx.tilesets.iter().any(offers) => value,
+            _ => 0,
+        }
+    }
+
+    fn layer(&mut self, layer: Layer) -> Result<()> {
+        let (tmx, edition) = (self.tmx, self.map.edition());
+        let before =
+            tmx.baseline.layers.get(layer.name()).ok_or_else(|| bad(format!("it lacks the layer {}", layer.name())))?;
+        let find = |role: &str| tmx.layers.iter().find(|(own, _)| own == role).map(|(_, gids)| gids);
+        let halves = [find(layer.name()), find(&format!("{} above events", layer.name()))];
+        let (starred, mut cells) = (tmx.baseline.starred.iter().collect::<FxHashSet<_>>(), Vec::new());
+        for (index, &old) in before.iter().enumerate() {
+            let (x, y) = (index as u32 % tmx.baseline.size[0], index as u32 / tmx.baseline.size[0]);
+            // The old tile was put on one half of the layer. A tile on the other half is new; a deleted half says nothing.
+            let home = usize::from(layer.holds_tiles() && starred.contains(&old));
+            let on_other = halves[1 - home].map(|gids| gids[index]).filter(|&gid| gid != 0);
+            let Some(gid) = on_other.or(halves[home].map(|gids| gids[index])) else { continue };
+            if gid & FLIPS != 0 {
+                self.left_out(
+                    Part::Tile(x, y),
+                    "RPG Maker cannot flip or turn a tile",
+                    "add a flipped tile to the sheet",
+                );
+            }
+            let Some(new) = self.value(layer, gid) else {
+                let message = format!("a tile of another tileset cannot go on the {} layer", layer.name());
+                self.left_out(Part::Tile(x, y), message, "paint with the exported tilesets, each on its own layers");
+                continue;
+            };
+            let essence = |value| if layer.holds_tiles() { Tile::unshaped(edition, value) } else { value };
+            let now = self.map.tiles.get(layer, x, y);
+            if new == self.shown(layer, old) || !self.map.tiles.contains(x as i32, y as i32) {
+                continue;
+            }
+            if essence(now) == essence(old) {
+                cells.push(Cell { x, y, value: new.into(), settle: true });
+            } else if essence(now) != essence(new) {
+                self.conflict(Part::Tile(x, y), &format!("the {} layer here", layer.name()));
+            }
+        }
+        self.map.tiles.put(layer, &cells);
+        Ok(())
+    }
+
+    fn events(&mut self, objects: &[Placed]) {
+        // Of several objects for one event, the one that kept its id, or else the first, is the event itself.
+        let mut ordered: Vec<&Placed> = objects.iter().collect();
+        ordered.sort_by_key(|placed| (placed.event != Some(placed.object), placed.object));
+        let (stood, mut originals, mut new) = (&self.tmx.baseline.events, FxHashMap::default(), Vec::new());
+        for placed in ordered {
+            match placed.event.filter(|id| stood.contains_key(id) && !originals.contains_key(id)) {
+                Some(id) => _ = originals.insert(id, placed),
+                None => new.push(placed),
+            }
+        }
+        // New events come first, so that none takes the id of one that is deleted.
+        new.into_iter().for_each(|placed| self.add(placed));
+        for (&id, stood) in stood {
+            match originals.get(&id) {
+                Some(placed) => self.update(id, stood, placed),
+                None => self.delete(id, stood),
+            }
+        }
+    }
+
+    fn fits(&mut self, part: Part, placed: &Placed) -> bool {
+        let fits = self.map.tiles.contains(placed.cell[0], placed.cell[1]);
+        if !fits {
+            self.left_out(part, format!("the object `{}` was put off the map", placed.name), "move it onto the map");
+        }
+        fits
+    }
+
+    fn update(&mut self, id: u32, stood: &Stood, placed: &Placed) {
+        // XML cannot hold control characters, so a name that has them comes back without.
+        let is_renamed =
+            mapwright_core::text::escape_markup(&stood.name) != mapwright_core::text::escape_markup(&placed.name);
+        let is_moved = placed.cell != stood.cell && self.fits(Part::Event(id), placed);
+        let Some(event) = self.map.event_mut(id) else {
+            return if is_renamed || is_moved {
+                self.conflict(Part::Event(id), "the event")
+            };
+        };
+        if is_renamed && event.name() == stood.name {
+            event.set_name(&placed.name);
+        }
+        if is_moved && event.position() == stood.cell {
+            event.set_position(placed.cell);
+        }
+        if is_renamed && event.name() != placed.name || is_moved && event.position() != placed.cell {
+            self.conflict(Part::Event(id), "the event's name or place");
+        }
+    }
+
+    fn delete(&mut self, id: u32, stood: &Stood) {
+        match self.map.event(id) {
+            Some(event)
+                if (&*event.name(), event.position(), pages_hash(event)) != (&stood.name, stood.cell, stood.pages) =>
+            {
+                self.conflict(Part::Event(id), "the event, which Tiled deleted,");
+            }
+            _ => _ = self.map.remove_event(id),
+        }
+    }
+
+    fn add(&mut self, placed: &Placed) {
+        // An earlier import of the same file has made it already.
+        let is_it = |(id, event): (u32, &Event)| {
+            let is_named = placed.name.is_empty() || event.name() == placed.name;
+            !self.tmx.baseline.events.contains_key(&id) && event.position() == placed.cell && is_named
+        };
+        if self.map.events().any(is_it) || !self.fits(Part::Settings, placed) {
+            return;
+        }
+        let id = self.map.fresh_event_id();
+        let name = if placed.name.is_empty() { format!("EV{id:03}") } else { placed.name.clone() };
+        match placed.event.and_then(|original| self.map.event(original)).cloned() {
+            Some(mut original) => {
+                original.set_name(&name);
+                self.map.copy_event(&original, id, placed.cell);
+            }
+            None => self.map.put_event(id, Event::new(self.map.edition(), &name, placed.cell)),
+        }
+    }
+}
