@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use mapwright_core::files::OutputFile;
+use mapwright_core::files::{Location, OutputFile};
 use mapwright_core::scene::{Image, ImageFiles, Scene};
 use mapwright_core::{
     Address, Document, Entry, Error, Export, Findings, Format, Info, Kind, Object, Reading, Result, SceneRequest,
@@ -12,8 +12,8 @@ use mapwright_core::{
 pub(crate) static PNG: Format = Format {
     verified: "pictures made by the tests",
     reading: Some(Reading {
-        detect: |probe| Verdict::of(probe.head.starts_with(b"\x89PNG"), false),
-        open: |input, _| Ok(Box::new(Picture(Arc::new(Image::load(input.location)?)))),
+        detect: |probe| Verdict::of(probe.head.starts_with(b"\x89PNG"), is_folder_of_pictures(probe.location)),
+        open: |input, _| Ok(Box::new(Pictures::load(input.location)?)),
         options: &[],
     }),
     export: Some(export),
@@ -35,15 +35,31 @@ fn export(job: &Export<'_>, findings: &mut Findings) -> Result<Vec<OutputFile>> 
     }
 }
 
-struct Picture(Arc<Image>);
+fn is_folder_of_pictures(location: &Location) -> bool {
+    let files = location.children();
+    !files.is_empty() && files.iter().all(|file| file.extension() == "png")
+}
 
-impl Document for Picture {
+/// One picture, or those of a folder that holds nothing else; never none.
+struct Pictures(Vec<Arc<Image>>);
+
+impl Pictures {
+    fn load(location: &Location) -> Result<Self> {
+        let files = if is_folder_of_pictures(location) { location.children() } else { vec![location.clone()] };
+        files.iter().map(|file| Image::load(file).map(Arc::new)).collect::<Result<_>>().map(Self)
+    }
+}
+
+impl Document for Pictures {
     fn format(&self) -> &'static Format {
         &PNG
     }
 
     fn info(&self) -> Info {
-        Info::default().with("width", self.0.width).with("height", self.0.height)
+        match &self.0[..] {
+            [picture] => Info::default().with("width", picture.width).with("height", picture.height),
+            several => Info::default().with("pictures", several.len()),
+        }
     }
 
     fn kinds(&self) -> Vec<Kind> {
@@ -65,6 +81,6 @@ impl Document for Picture {
     }
 
     fn pictures(&self, _: &mut Findings) -> Vec<Arc<Image>> {
-        vec![self.0.clone()]
+        self.0.clone()
     }
 }
