@@ -1,6 +1,7 @@
 //! Internal to Mapwright: glTF, OBJ and PNG.
 
 mod gltf;
+mod imported;
 mod obj;
 mod png;
 

@@ -1,0 +1,130 @@
+//! A scene that was read from glTF or OBJ, as a document that can be looked at and converted.
+
+use glam::Vec3;
+use mapwright_core::files::{Assets, Location};
+use mapwright_core::json::widen;
+use mapwright_core::scene::{Content, Curve, Marker, Node, Role, Scene, WHITE};
+use mapwright_core::{
+    Address, Document, Entry, Finding, Findings, Format, Info, Kind, Object, Property, Result, SceneRequest,
+};
+use rustc_hash::FxHashMap;
+
+/// The kind of every imported node.
+pub(crate) const NODE: &str = "node";
+
+/// What an empty becomes.
+pub(crate) const MARKER: Content = Content::Marker(Marker { role: Role::Entity, color: WHITE });
+
+pub(crate) struct Imported {
+    format: &'static Format,
+    scene: Scene,
+    objects: Vec<Object>,
+}
+
+impl Imported {
+    /// Numbers the nodes, parents first.
+    pub fn new(format: &'static Format, mut scene: Scene) -> Self {
+        fn number(nodes: &mut [Node], next: &mut usize) {
+            for node in nodes {
+                node.address = Some(Address::new(NODE, *next));
+                *next += 1;
+                number(&mut node.children, next);
+            }
+        }
+        number(&mut scene.nodes, &mut 0);
+        let object = |(number, placed): (usize, mapwright_core::scene::Placed<'_>)| {
+            let position = placed.world.translation.to_array().map(widen);
+            let mut properties = vec![Property::vector("position", position).read_only()];
+            if let Content::Mesh(mesh) = &placed.node.content {
+                properties.extend([
+                    Property::text("mesh", &mesh.name).read_only(),
+                    Property::count("triangles", mesh.triangle_count()),
+                ]);
+            }
+            Object::new(Entry::new(Address::new(NODE, number), NODE, &placed.node.name), properties)
+        };
+        let objects = scene.placed().into_iter().enumerate().map(object).collect();
+        Self { format, scene, objects }
+    }
+}
+
+impl Document for Imported {
+    fn format(&self) -> &'static Format {
+        self.format
+    }
+
+    fn info(&self) -> Info {
+        Info::default().with("metres_per_unit", self.scene.metres_per_unit)
+    }
+
+    fn kinds(&self) -> Vec<Kind> {
+        vec![Kind::indexed(NODE)]
+    }
+
+    fn entries(&self) -> Vec<Entry> {
+        let entry = |object: &Object| {
+            let position = object.get("position").and_then(|position| position.numbers().ok()).unwrap_or_default();
+            Entry::new(object.address.clone(), NODE, &object.name).at(position)
+        };
+        self.objects.iter().map(entry).collect()
+    }
+
+    fn object(&self, address: &Address) -> Option<Object> {
+        self.objects.get(address.id::<usize>(NODE)?).cloned()
+    }
+
+    /// Whatever is wrong with such a file is found as it is read.
+    fn check(&self, _: &mut Findings) {}
+
+    fn scene(&self, _: &SceneRequest, _: &mut Findings) -> Result<Scene> {
+        Ok(self.scene.clone())
+    }
+}
+
+/// A file that another names: relative to it, or by its bare name beside it or among the assets.
+pub(crate) fn find_beside(file: &Location, path: &str, assets: &Assets) -> Option<Location> {
+    let (folder, name) = (file.parent(), path.rsplit(['/', '\\']).next()?);
+    let beside = folder.and_then(|folder| folder.resolve(path).or_else(|| folder.find(name)));
+    beside.or_else(|| assets.find(path)).or_else(|| assets.find(name)).filter(|found| !found.is_folder())
+}
+
+pub(crate) fn missing(code: &'static str, path: &str) -> Finding {
+    Finding::warning(code, format!("`{path}` was not found"))
+        .advise("put it beside the file, or give its folder with `--assets`")
+}
+
+/// Joins line segments that share their ends into as few curves as a walk along them gives.
+pub(crate) fn chain(segments: &[[Vec3; 2]]) -> Vec<Curve> {
+    let key = |point: Vec3| (point + 0.0).to_array().map(f32::to_bits);
+    let mut at_point = FxHashMap::<_, Vec<usize>>::default();
+    for (number, segment) in segments.iter().enumerate().rev() {
+        segment.iter().for_each(|&end| at_point.entry(key(end)).or_default().push(number));
+    }
+    let (mut is_used, mut curves) = (vec![false; segments.len()], Vec::new());
+    for first in 0..segments.len() {
+        if std::mem::replace(&mut is_used[first], true) {
+            continue;
+        }
+        let mut points = segments[first].to_vec();
+        for _both_ways in 0..2 {
+            while let Some(next) = at_point.get_mut(&key(points[points.len() - 1])).and_then(Vec::pop) {
+                if !std::mem::replace(&mut is_used[next], true) {
+                    let [from, to] = segments[next];
+                    points.push(if key(from) == key(points[points.len() - 1]) { to } else { from });
+                }
+            }
+            points.reverse();
+        }
+        let closed = points.len() > 3 && key(points[0]) == key(points[points.len() - 1]);
+        points.truncate(points.len() - usize::from(closed));
+        curves.push(Curve { points, closed, color: WHITE });
+    }
+    curves
+}
+
+/// One node for several things of one name: the first is its content, the others its children.
+pub(crate) fn node_of(name: &str, contents: impl IntoIterator<Item = Content>) -> Node {
+    let mut nodes = contents.into_iter().map(|content| Node::new(NODE, name, content));
+    let first = nodes.next().unwrap_or_else(|| Node::new(NODE, name, Content::Group));
+    Node { children: nodes.collect(), ..first }
+}
