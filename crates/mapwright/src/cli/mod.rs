@@ -2,6 +2,7 @@
 
 mod archive;
 mod arguments;
+mod carmageddon;
 mod check;
 mod convert;
 mod demo;
@@ -56,6 +57,8 @@ enum Command {
     Unpack(archive::Unpack),
     Pack(archive::Pack),
     Ratchet(ratchet::Ratchet),
+    #[command(subcommand)]
+    Carmageddon(carmageddon::Carmageddon),
     /// Print the completions for a shell
     Completions {
         shell: clap_complete::Shell,
@@ -79,6 +82,7 @@ impl Command {
             Self::Unpack(command) => command.run(report),
             Self::Pack(command) => command.run(report),
             Self::Ratchet(command) => command.run(report),
+            Self::Carmageddon(command) => command.run(report),
             Self::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Cli::command(), "mapwright", &mut script);

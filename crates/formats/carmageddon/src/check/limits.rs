@@ -1,0 +1,127 @@
+//! The sizes of the engines' tables.
+
+use glam::IVec3;
+use mapwright_core::Finding;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Checker;
+use crate::brender::Class;
+use crate::brender::material::{Material, TWO_SIDED};
+use crate::brender::model::Model;
+use crate::prefix::{LAST_SERIAL, MaterialName};
+use crate::text::trigger_class;
+use crate::{Game, latin1};
+
+const FACES_NEAR_A_CAR: usize = 150;
+/// The side of a cube that a car fills, in units.
+const CAR_SIZE: f32 = 0.5;
+
+pub(super) fn over(count: usize, most: usize, what: &str) -> Option<Finding> {
+    (count > most)
+        .then(|| Finding::error("carmageddon/limit", format!("{count} {what} are more than the game's {most}")))
+}
+
+impl Checker<'_> {
+    pub(super) fn limits(&mut self) {
+        let level = self.level;
+        if let Some(root) = level.root_name() {
+            let columns = over(root.columns.max_element() as usize, 255, "columns along one axis");
+            let serials = over(root.serials.unwrap_or(0) as usize, LAST_SERIAL as usize + 1, "serials");
+            let none = (root.columns.min_element() == 0)
+                .then(|| Finding::error("carmageddon/limit", "the grid has no columns"));
+            [columns, serials, none].into_iter().flatten().for_each(|finding| self.at_actor(0, finding));
+        }
+        for class in Class::RECORDS {
+            self.storage(class);
+        }
+        self.model_sizes();
+        match level.game {
+            Game::One => self.collision_buffer(),
+            Game::Two => self.smashable_faces(),
+        }
+    }
+
+    fn storage(&mut self, class: Class) {
+        let (level, what) = (self.level, format!("{}s", class.kind()));
+        let names: FxHashSet<&str> = level.own(class).map(|(_, record)| record[0].body.name()).collect();
+        let most = if class == Class::Model { 1000 } else { level.game.pick(400, 1000) };
+        over(names.len(), most, &what).into_iter().for_each(|finding| self.in_part(level.text_part, finding));
+        if level.game == Game::One && class != Class::Model {
+            let own = &level.registry(class).records[..level.registry(class).own];
+            for records in own.chunk_by(|a, b| a.part == b.part) {
+                let finding = over(records.len(), 200, &format!("{what} in one file"));
+                finding.into_iter().for_each(|finding| self.in_part(Some(records[0].part), finding));
+            }
+        }
+    }
+
+    fn model_sizes(&mut self) {
+        let level = self.level;
+        let is_doubled = |name: &String| {
+            let number = level.find(Class::Material, name).filter(|_| level.game == Game::One);
+            number.is_some_and(|number| Material::new(level.record(Class::Material, number)).flags & TWO_SIDED != 0)
+        };
+        for (number, record) in level.own(Class::Model) {
+            let model = Model::new(record);
+            let doubled: Vec<bool> = model.material_names.iter().map(is_doubled).collect();
+            let backs = model.triangles().filter(|triangle| triangle.material.is_some_and(|at| doubled[at])).count();
+            let faces =
+                over(model.faces.len() + backs, u16::MAX.into(), "faces in one model, two-sided ones counted twice,");
+            let vertices = over(model.vertices.len(), u16::MAX.into(), "vertices in one model");
+            faces.into_iter().chain(vertices).for_each(|finding| self.at_record(Class::Model, number, finding));
+        }
+    }
+
+    /// Calls `visit` with each face of the scenery: its actor's number, its material's name and its middle.
+    fn each_scenery_face(&self, mut visit: impl FnMut(usize, &str, glam::Vec3)) {
+        let mut seen = FxHashSet::default();
+        for actor in self.level.tree().iter().filter(|actor| !actor.name().starts_with('&')) {
+            let Some(model) =
+                actor.shown_model().filter(|name| seen.insert(*name)).and_then(|name| self.level.model(name))
+            else {
+                continue;
+            };
+            for triangle in model.triangles() {
+                let middle = triangle.points.iter().sum::<glam::Vec3>() / 3.0;
+                visit(actor.number, model.material_of(&triangle).unwrap_or_default(), middle);
+            }
+        }
+    }
+
+    fn collision_buffer(&mut self) {
+        let (mut counts, mut crowded) = (FxHashMap::<IVec3, usize>::default(), Vec::new());
+        self.each_scenery_face(|actor, material, middle| {
+            let count = counts.entry((middle / CAR_SIZE).floor().as_ivec3()).or_default();
+            *count += usize::from(MaterialName::parse(material).lead.is_solid(Game::One));
+            if *count > FACES_NEAR_A_CAR {
+                *count = 0;
+                crowded.push(actor);
+            }
+        });
+        crowded.dedup();
+        let message =
+            format!("over {FACES_NEAR_A_CAR} faces lie within a car's length, and the game collides with no more");
+        for actor in crowded {
+            self.at_actor(
+                actor,
+                Finding::warning("carmageddon/dense-faces", &message).advise("simplify the mesh there"),
+            );
+        }
+    }
+
+    fn smashable_faces(&mut self) {
+        let Some(race) = self.level.race() else { return };
+        let triggers = race.items("smashable").iter().filter_map(|item| race.word(item, "trigger"));
+        let materials: FxHashSet<String> =
+            triggers.filter(|name| trigger_class(name) == Some(Class::Material)).map(latin1::key).collect();
+        let mut counts = vec![0; self.level.tree().slots.len()];
+        self.each_scenery_face(|actor, material, _| {
+            counts[actor] += usize::from(materials.contains(&latin1::key(material)))
+        });
+        for (actor, count) in counts.into_iter().enumerate() {
+            over(count, 2000, "smashable faces in one column")
+                .into_iter()
+                .for_each(|finding| self.at_actor(actor, finding));
+        }
+    }
+}

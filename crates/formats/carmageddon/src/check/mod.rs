@@ -1,0 +1,117 @@
+//! What would stop the game, or make it do something that the author did not mean.
+
+mod accessories;
+mod limits;
+mod names;
+mod race;
+mod track;
+
+use mapwright_core::text::{counted, some_of};
+use mapwright_core::{Address, Finding, Findings, Place};
+
+use crate::brender::Class;
+use crate::brender::model::Model;
+use crate::brender::pixelmap::Pixelmap;
+use crate::level::Level;
+
+/// Collects findings, each in the file that holds its place.
+struct Checker<'a> {
+    level: &'a Level,
+    findings: &'a mut Findings,
+}
+
+impl Checker<'_> {
+    fn in_part(&mut self, part: Option<usize>, finding: Finding) {
+        let file = part.map_or(&self.level.location, |part| &self.level.parts[part].location);
+        self.findings.push(finding.in_file(file.path()));
+    }
+
+    fn at_actor(&mut self, number: usize, finding: Finding) {
+        self.in_part(self.level.actor_part, finding.at(Address::new("actor", number)));
+    }
+
+    fn at_record(&mut self, class: Class, number: usize, finding: Finding) {
+        let part = self.level.registry(class).records[number].part;
+        self.in_part(Some(part), finding.at(Address::new(class.kind(), number)));
+    }
+
+    fn in_text(&mut self, place: impl Into<Place>, finding: Finding) {
+        self.in_part(self.level.text_part, finding.at(place));
+    }
+
+    fn damage(&mut self) {
+        let level = self.level;
+        self.findings.extend(level.damaged.iter().cloned());
+        for fault in level.text().iter().flat_map(|text| &text.layout.faults) {
+            self.in_part(level.text_part, fault.clone());
+        }
+        for (number, record) in level.own(Class::Model) {
+            let model = Model::new(record);
+            let bad = model.faces.len() - model.triangles().count();
+            if bad > 0 {
+                let message = format!("`{}` has {} on missing or infinite vertices", model.name, counted(bad, "face"));
+                self.at_record(Class::Model, number, Finding::error("carmageddon/bad-face", message));
+            }
+        }
+        for number in 0..level.registry(Class::Pixelmap).own {
+            if let Err(error) = level.image(number) {
+                let finding = Finding::from(error).with_severity(mapwright_core::Severity::Warning);
+                self.at_record(Class::Pixelmap, number, finding);
+            }
+        }
+    }
+
+    fn missing_files(&mut self) {
+        let missing = &self.level.missing;
+        if !missing.is_empty() {
+            let message =
+                format!("{} of the game not found: {}", counted(missing.len(), "file"), some_of(missing.iter(), 6));
+            let finding = Finding::warning("carmageddon/missing-files", message);
+            self.in_part(self.level.text_part, finding.advise("give the game's DATA folder with `--assets`"));
+        }
+    }
+}
+
+pub(crate) fn check(level: &Level, findings: &mut Findings) {
+    let mut checker = Checker { level, findings };
+    checker.damage();
+    checker.missing_files();
+    checker.unresolved_names();
+    checker.material_names();
+    if level.is_track() {
+        checker.root();
+        checker.columns();
+        checker.accessories();
+        checker.limits();
+    }
+    if let Some(race) = level.race() {
+        checker.race(race);
+    }
+    checker.noncar_file();
+}
+
+/// What a scene of the level will lack.
+pub(crate) fn completeness(level: &Level, findings: &mut Findings) {
+    let mut lacking = Findings::default();
+    let mut checker = Checker { level, findings: &mut lacking };
+    checker.damage();
+    checker.missing_files();
+    checker.unresolved_names();
+    findings.extend(lacking.into_iter().map(|finding| finding.with_severity(mapwright_core::Severity::Warning)));
+    findings.extend(missing_palette(level));
+}
+
+pub(crate) fn missing_palette(level: &Level) -> Option<Finding> {
+    let count = level.registry(Class::Pixelmap).records.len();
+    let needs_it = |number| {
+        let map = Pixelmap::new(level.record(Class::Pixelmap, number));
+        map.needs_palette() && level.find(Class::Pixelmap, map.name) == Some(number)
+    };
+    (level.palette.is_none() && (0..count).any(needs_it)).then(|| {
+        Finding::warning(
+            "carmageddon/no-palette",
+            "the game's palette was not found, so 8-bit textures are shown in greys",
+        )
+        .advise("give the game's DATA folder with `--assets`")
+    })
+}

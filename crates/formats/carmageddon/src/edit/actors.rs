@@ -1,0 +1,233 @@
+//! Edits of actors.
+
+use glam::{Affine3A, Mat3, Mat3A};
+use mapwright_core::json::Real;
+use mapwright_core::{Address, Error, Outcome, Renumbering, Result, Value, Values};
+use rustc_hash::FxHashSet;
+
+use super::rename::require_storable;
+use super::{bad_value, floats, optional_name, point};
+use crate::brender::actor::{self, Actor, NewActor, STYLE_FACES};
+use crate::brender::{Body, Class};
+use crate::level::Level;
+use crate::objects::NONE;
+use crate::prefix::{self, LAST_SERIAL, Role};
+
+/// The role that setting one meaning gives.
+fn role_after(old: Role, property: &str, value: &Value) -> Result<Role> {
+    let loose = matches!(old, Role::Noncar { loose: true, .. });
+    Ok(match (property, value, old) {
+        ("accessory", &Value::Bool(wanted), _) if wanted == old.is_accessory() => old,
+        ("accessory", Value::Bool(true), _) => Role::Accessory,
+        ("accessory", ..) => Role::Scenery,
+        ("billboard", Value::Bool(true), _) => Role::Billboard,
+        ("billboard", _, Role::Billboard)
+        | ("noncar", Value::Integer(NONE), Role::Noncar { .. })
+        | ("powerup", Value::Integer(NONE), Role::Powerup(_)) => Role::Accessory,
+        ("noncar", Value::Integer(0..), _) => Role::Noncar { number: value.integer()?, loose },
+        ("powerup", Value::Integer(0..), _) => Role::Powerup(value.integer()?),
+        ("loose", _, Role::Noncar { number, .. }) => Role::Noncar { number, loose: value.bool()? },
+        ("loose", Value::Bool(true), _) => {
+            return Err(bad_value("only a noncar can be loose").advise("set `noncar` first"));
+        }
+        _ => old,
+    })
+}
+
+impl Level {
+    /// Returns the actor's number afterwards.
+    pub(super) fn set_actor(
+        &mut self,
+        number: usize,
+        name: &str,
+        value: &Value,
+        outcome: &mut Outcome,
+    ) -> Result<usize> {
+        let actor = self.tree().at(number);
+        let (local, world) = (actor.local(), actor.world());
+        match name {
+            "name" => self.rename_actor(number, value.text()?)?,
+            "position" if point(value)? == world.translation.into() => {}
+            "position" => {
+                self.set_world(number, Affine3A { translation: point(value)?.into(), ..world })?;
+                return self.place(number, outcome);
+            }
+            "offset" => self.set_local(number, Affine3A { translation: point(value)?.into(), ..local })?,
+            "axes" => self.set_local(number, Affine3A { matrix3: Mat3A::from_cols_array(&floats(value)?), ..local })?,
+            "model" => {
+                let model = optional_name(value)?.map(|name| Body::ActorModel { name });
+                self.put_own(number, |body| matches!(body, Body::ActorModel { .. }), model)?;
+            }
+            "material" => {
+                let material = optional_name(value)?.map(|name| Body::ActorMaterial { name });
+                self.put_own(number, |body| matches!(body, Body::ActorMaterial { .. }), material)?;
+            }
+            "bounds" => {
+                let bounds = Body::Bounds { bounds: floats(value)?.map(Real) };
+                self.put_own(number, |body| matches!(body, Body::Bounds { .. }), Some(bounds))?;
+            }
+            "type" | "render_style" => {
+                if let Body::Actor { actor_type, render_style, .. } = self.head_mut(number)? {
+                    *(if name == "type" { actor_type } else { render_style }) = value.integer()?;
+                }
+            }
+            "parent" => {
+                let parent = value.link()?.and_then(|parent| parent.id("actor"));
+                return self.reparent(number, parent.ok_or_else(|| bad_value("only the root has no parent"))?, outcome);
+            }
+            _ => return self.set_role(number, role_after(Role::of(actor.name()), name, value)?, outcome),
+        }
+        Ok(number)
+    }
+
+    fn set_role(&mut self, number: usize, role: Role, outcome: &mut Outcome) -> Result<usize> {
+        let actor = self.tree().at(number);
+        let (old, old_role) = (actor.name(), Role::of(actor.name()));
+        if role == old_role {
+            return Ok(number);
+        }
+        if self.root_name().is_none() {
+            return self.rename_actor(number, &role.applied_to(old)).map(|()| number);
+        }
+        if role.is_accessory() != old_role.is_accessory() {
+            return Err(bad_value("on a preprocessed track, scenery is merged into columns and accessories are not")
+                .advise("rename it in Blender and run `mapwright carmageddon preprocess` again"));
+        }
+        let kept = prefix::serial(old).filter(|_| old_role.has_serial(self.game) || !role.has_serial(self.game));
+        // Without its digits, a name's first four characters are free to hold the new prefix.
+        let head = role.applied_to(&old.chars().take(4).collect::<String>());
+        let serial = kept.map_or_else(|| self.claim_serial(), Ok)?;
+        self.rename_actor(number, &prefix::numbered(&head, serial))?;
+        if role == Role::Billboard || old_role == Role::Billboard { self.place(number, outcome) } else { Ok(number) }
+    }
+
+    /// The lowest serial that is free. The count in the root's name grows to cover it.
+    fn claim_serial(&mut self) -> Result<u32> {
+        let numbered = self.tree().iter().filter(|actor| Role::of(actor.name()).has_serial(self.game));
+        let taken: FxHashSet<u32> = numbered.filter_map(|actor| prefix::serial(actor.name())).collect();
+        let serial = (0..=LAST_SERIAL).find(|serial| !taken.contains(serial));
+        let serial = serial.ok_or_else(|| Error::new("carmageddon/limit", "all 10,000 serials are taken"))?;
+        if self.root_name().and_then(|root| root.serials).is_some_and(|count| count <= serial) {
+            let root = self.head_mut(0)?;
+            let start = root.name().trim_end().trim_end_matches(|c: char| !c.is_whitespace());
+            root.set_name(&format!("{start}{}", serial + 1));
+        }
+        Ok(serial)
+    }
+
+    pub(super) fn renumber(&mut self, number: usize) -> Result<()> {
+        let serial = self.claim_serial()?;
+        self.rename_actor(number, &prefix::numbered(self.tree().at(number).name(), serial))
+    }
+
+    fn rename_actor(&mut self, number: usize, new: &str) -> Result<()> {
+        let old = self.tree().at(number).name().to_owned();
+        if old == new {
+            return Ok(());
+        }
+        require_storable(new)?;
+        self.head_mut(number)?.set_name(new);
+        match self.actor_part {
+            Some(part) if !self.has_actor(&old) => self.rename_uses(Class::Actor, part, &old, new),
+            _ => Ok(()),
+        }
+    }
+
+    fn has_actor(&self, name: &str) -> bool {
+        self.tree().iter().any(|actor| actor.name().eq_ignore_ascii_case(name))
+    }
+
+    fn set_local(&mut self, number: usize, local: Affine3A) -> Result<()> {
+        let actor = self.tree().at(number);
+        if !local.is_finite() {
+            return Err(bad_value("the actor would have no finite place"));
+        }
+        if local.to_cols_array().map(Real) == actor.local().to_cols_array().map(Real) {
+            return Ok(());
+        }
+        self.put_own(number, |body| actor::transform(body).is_some(), Some(actor::matrix_chunk(local)))
+    }
+
+    pub(super) fn set_world(&mut self, number: usize, world: Affine3A) -> Result<()> {
+        let actor = self.tree().at(number);
+        let parent = actor.parent_world();
+        let mut local = if parent == Affine3A::IDENTITY { world } else { parent.inverse() * world };
+        if world.matrix3 == actor.world().matrix3 {
+            local.matrix3 = actor.local().matrix3;
+        }
+        self.set_local(number, local)
+    }
+
+    pub(super) fn reshape_actor(&mut self, number: usize, change: Mat3) -> Result<()> {
+        let world = self.tree().at(number).world();
+        self.set_world(number, Affine3A { matrix3: Mat3A::from(change) * world.matrix3, ..world })?;
+        self.grow_bounds_over(number)
+    }
+
+    pub(super) fn copy_actor(&mut self, number: usize, outcome: &mut Outcome) -> Result<usize> {
+        let parent = self.tree().slots[number].parent.ok_or_else(|| bad_value("the root actor cannot be copied"))?;
+        let copy = self.insert_actors(parent, None, self.subtree_chunks(number), outcome)?;
+        outcome.created.push(Address::new("actor", copy));
+        (copy..self.tree().slots[copy].after).try_for_each(|each| self.give_own_serial(each)).map(|()| copy)
+    }
+
+    /// Gives a new noncar or powerup a serial. What names the old one goes on meaning the original.
+    fn give_own_serial(&mut self, number: usize) -> Result<()> {
+        let name = self.tree().at(number).name().to_owned();
+        if Role::of(&name).has_serial(self.game) && self.root_name().is_some() {
+            self.head_mut(number)?.set_name("");
+            let serial = self.claim_serial()?;
+            self.head_mut(number)?.set_name(&prefix::numbered(&name, serial));
+        }
+        Ok(())
+    }
+
+    /// Copies one actor without its children, which are objects of their own, under its parent's namesake.
+    pub(super) fn import_actor(&mut self, source: Actor<'_>, at: usize, outcome: &mut Outcome) -> Result<()> {
+        let tree = self.tree();
+        let parent_name = source.parent().map(Actor::name).unwrap_or_default();
+        let open = tree.get(at.saturating_sub(1)).into_iter().flat_map(Actor::lineage);
+        let parent = open.chain(tree.iter()).find(|actor| actor.name() == parent_name).or(tree.get(0));
+        let parent = parent.ok_or_else(|| bad_value("there is no root actor to hang it under"))?.number;
+        let before = tree.get(at).filter(|next| next.slot().parent == Some(parent)).map(|next| next.number);
+        let is_taken = self.has_actor(source.name());
+        let chunks = [source.head()].into_iter().chain(source.own()).cloned().collect();
+        let number = self.insert_actors(parent, before, chunks, outcome)?;
+        outcome.created.push(Address::new("actor", number));
+        if is_taken { self.give_own_serial(number) } else { Ok(()) }
+    }
+
+    pub(super) fn add_actor(&mut self, values: &Values, outcome: &mut Outcome) -> Result<()> {
+        let name = values.get("name")?.text()?;
+        require_storable(name)?;
+        if self.tree().slots.is_empty() {
+            return Err(bad_value("there is no root actor to hang it under"));
+        }
+        if self.root_name().is_some() && !Role::of(name).is_accessory() {
+            return Err(bad_value("a preprocessed track takes only accessories").advise("start the name with `&`"));
+        }
+        let actor = NewActor {
+            model: optional_name(values.get("model")?)?,
+            render_style: STYLE_FACES,
+            ..NewActor::named(name)
+        };
+        let number = self.insert_actors(0, None, actor.chunks(), outcome)?;
+        outcome.created.push(Address::new("actor", number));
+        self.give_own_serial(number)?;
+        self.set_world(number, Affine3A::from_translation(point(values.get("position")?)?))?;
+        self.place(number, outcome).map(drop)
+    }
+
+    /// A groove that names no actor stops the game, so it goes with its actor.
+    pub(super) fn delete_actor(&mut self, number: usize, outcome: &mut Outcome) -> Result<()> {
+        let names: FxHashSet<String> =
+            self.tree().at(number).subtree().map(|actor| actor.name().to_lowercase()).collect();
+        self.remove_actors(number, |each| Renumbering::Removed(Address::new("actor", each)), outcome)?;
+        let Some(race) = self.race() else { return Ok(()) };
+        let is_orphan = |name: &str| names.contains(&name.to_lowercase()) && !self.has_actor(name);
+        let grooves = race.items("groove").iter().enumerate().rev();
+        let orphans: Vec<usize> =
+            grooves.filter(|(_, item)| race.word(item, "actor").is_some_and(is_orphan)).map(|(at, _)| at).collect();
+        orphans.into_iter().try_for_each(|groove| self.delete_item("groove", groove, outcome))
+    }
+}

@@ -1,0 +1,155 @@
+//! Edits of models, materials and pixelmaps.
+
+use mapwright_core::json::{self, Real};
+use mapwright_core::{Address, Error, Finding, Outcome, Result, Value};
+
+use super::rename::require_storable;
+use super::{bad_value, floats, optional_name};
+use crate::Game;
+use crate::brender::material::Material;
+use crate::brender::{Body, Chunk, Class};
+use crate::level::{Bond, Level, Record};
+use crate::objects::Target;
+use crate::prefix::{Lead, MaterialName};
+
+impl Level {
+    pub(super) fn set_record(&mut self, class: Class, number: usize, name: &str, value: &Value) -> Result<()> {
+        let mut record = self.record(class, number).to_vec();
+        match name {
+            "name" => return self.rename_record(class, number, value.text()?),
+            "solid" | "surface" | "modifier" | "blend" => return self.set_meaning(number, name, value),
+            "materials" => set_material_names(&mut record, value)?,
+            _ => set_material(&mut record, name, value)?,
+        }
+        if record != self.record(class, number) {
+            self.splice_record(class, self.registry(class).records[number].clone(), record);
+        }
+        Ok(())
+    }
+
+    fn splice_record(&mut self, class: Class, place: Record, new: Vec<Chunk>) {
+        if let Some(chunks) = self.chunks_mut(place.part) {
+            chunks.splice(place.chunks, new);
+        }
+        self.index_records();
+        self.library.forget(class);
+    }
+
+    fn set_meaning(&mut self, number: usize, property: &str, value: &Value) -> Result<()> {
+        let name = self.record(Class::Material, number)[0].body.name();
+        let old = MaterialName::parse(name);
+        let mut new = old.clone();
+        // `>` never makes water, but a text file cannot name a material that starts with it.
+        let is_in_text = self.text().is_some_and(|text| !text.references(Class::Material, name).is_empty());
+        match (property, value) {
+            ("solid", &Value::Bool(solid)) if solid == old.lead.is_solid(self.game) => {}
+            ("solid", Value::Bool(true)) => new.lead = Lead::Plain,
+            ("solid", _) => new.lead = if self.game == Game::Two && !is_in_text { Lead::Passable } else { Lead::Water },
+            ("modifier", _) if value.integer::<u8>()? == old.lead.modifier() => {}
+            ("modifier", _) => new.lead = value.integer::<u8>()?.checked_sub(1).map_or(Lead::Plain, Lead::Digit),
+            ("surface", _) => match (Lead::SIGNS.get(value.integer::<usize>()?), old.lead) {
+                (Some((Lead::Plain, ..)), Lead::Digit(_)) | (None, _) => {}
+                (Some(&(lead, ..)), _) => new.lead = lead,
+            },
+            _ => new.blend = Some(value.integer()?).filter(|&percent| percent != 0),
+        }
+        if new == old {
+            return Ok(());
+        }
+        let name = new.compose().ok_or_else(|| bad_value("`!!` and a blend both need the name's second place"))?;
+        self.rename_record(Class::Material, number, &self.free_name(Class::Material, &name))
+    }
+
+    /// The name, with a number before its extension if it is taken.
+    fn free_name(&self, class: Class, name: &str) -> String {
+        let (stem, extension) = name.split_at(name.rfind('.').unwrap_or(name.len()));
+        let mut candidates =
+            std::iter::once(name.to_owned()).chain((2..).map(|number| format!("{stem}{number}{extension}")));
+        candidates.find(|candidate| self.find(class, candidate).is_none()).unwrap_or_default()
+    }
+
+    fn rename_record(&mut self, class: Class, number: usize, new: &str) -> Result<()> {
+        let old = self.record(class, number)[0].body.name().to_owned();
+        if old == new {
+            return Ok(());
+        }
+        require_storable(new)?;
+        if self.find(class, new).is_some() && !old.eq_ignore_ascii_case(new) {
+            return Err(Error::new("carmageddon/bad-name", format!("there is a {} `{new}` already", class.kind())));
+        }
+        self.rename_uses(class, self.registry(class).records[number].part, &old, new)?;
+        self.index_records();
+        self.library.forget(class);
+        Ok(())
+    }
+
+    pub(super) fn import_record(
+        &mut self,
+        source: &Level,
+        class: Class,
+        number: usize,
+        at: usize,
+        outcome: &mut Outcome,
+    ) -> Result<Target> {
+        let mut record = source.record(class, number).to_vec();
+        let name = self.free_name(class, record[0].body.name());
+        record[0].body.set_name(&name);
+        let own = &self.registry(class).records[..self.registry(class).own];
+        let at = at.min(own.len());
+        let place = match at.checked_sub(1) {
+            Some(before) => Some((own[before].part, own[before].chunks.end)),
+            None => {
+                let holds = |part: &crate::level::Part| part.binary().is_some_and(|file| file.class() == Some(class));
+                self.parts.iter().position(|part| part.bond == Bond::Own && holds(part)).map(|part| (part, 1))
+            }
+        };
+        let (part, chunk) = place.ok_or_else(|| bad_value(format!("the level has no file of {}s", class.kind())))?;
+        self.splice_record(class, Record { part, chunks: chunk..chunk }, record);
+        outcome.inserted_index(Address::new(class.kind(), at));
+        Ok(Target::Record(class, at))
+    }
+
+    pub(super) fn delete_record(&mut self, class: Class, number: usize, outcome: &mut Outcome) -> Result<()> {
+        let name = self.record(class, number)[0].body.name().to_owned();
+        self.splice_record(class, self.registry(class).records[number].clone(), Vec::new());
+        outcome.removed_index(&Address::new(class.kind(), number));
+        if self.wanted(class).contains(&crate::latin1::key(&name)) {
+            let message = format!("the {} `{name}` is deleted but still used", class.kind());
+            outcome.findings.push(Finding::warning("carmageddon/unresolved-name", message));
+        }
+        Ok(())
+    }
+}
+
+fn set_material_names(record: &mut [Chunk], value: &Value) -> Result<()> {
+    let new: Vec<String> = json::from_json(&value.to_json())?;
+    new.iter().try_for_each(|name| require_storable(name))?;
+    match record.iter_mut().rfind(|chunk| matches!(chunk.body, Body::MaterialNames { .. })) {
+        Some(chunk) => chunk.body = Body::MaterialNames { names: new.into() },
+        None if new.is_empty() => {}
+        None => return Err(bad_value("the model's faces have no materials to name")),
+    }
+    Ok(())
+}
+
+fn set_material(record: &mut Vec<Chunk>, name: &str, value: &Value) -> Result<()> {
+    let mut material = Material::new(record);
+    match name {
+        "texture" => material.texture = optional_name(value)?,
+        "shade_table" => material.shade_table = optional_name(value)?,
+        "color" => material.color = value.color()?,
+        "flags" if matches!(record[0].body, Body::OldMaterial { .. }) => {
+            material.flags = value.integer::<u16>()?.into()
+        }
+        "flags" => material.flags = value.integer()?,
+        "two_sided" if value.bool()? == material.is_two_sided() => {}
+        "two_sided" => material.set_two_sided(value.bool()?),
+        "lighting" => material.lighting = floats(value)?.map(Real),
+        "uv_matrix" => material.uv_matrix = floats(value)?.map(Real),
+        "index_base" => material.index_base = value.integer()?,
+        "index_range" => material.index_range = value.integer()?,
+        _ => return Err(Error::new("edit/read-only", format!("`{name}` cannot be set"))),
+    }
+    material.store(record);
+    Ok(())
+}

@@ -1,0 +1,132 @@
+//! The level as the rest of the program sees it.
+
+use std::sync::Arc;
+
+use mapwright_core::files::OutputFile;
+use mapwright_core::json::{self, Json};
+use mapwright_core::scene::{Image, Scene};
+use mapwright_core::{
+    Address, Document, Edit, Editable, Entry, Error, Findings, Format, Info, Kind, Object, Outcome, Overlay, Result,
+    Saved, SceneRequest,
+};
+
+use super::Level;
+use crate::brender::model::Model;
+use crate::brender::{Chunk, Class};
+use crate::prefix::Role;
+use crate::text::Cipher;
+use crate::twt::Twt;
+use crate::{Game, check, objects, scene};
+
+impl Level {
+    /// The archive with the changed parts put back.
+    fn updated(&self, archive: &Twt) -> Result<Twt> {
+        let mut archive = archive.clone();
+        for part in self.parts.iter().filter(|part| part.is_changed) {
+            archive.put(&part.location.name(), &part.write()?);
+        }
+        Ok(archive)
+    }
+
+    /// The bytes of the file that was opened.
+    pub fn opened_file(&self) -> Result<Vec<u8>> {
+        self.archive.as_ref().map_or_else(|| self.parts[0].write(), |archive| self.updated(archive)?.write())
+    }
+}
+
+impl Document for Level {
+    fn format(&self) -> &'static Format {
+        self.format
+    }
+
+    fn info(&self) -> Info {
+        let mut info = Info::default().with("game", self.game.pick(1, 2));
+        if let Some(text) = self.text() {
+            info = info.with("version", text.version()).with("cipher", text.lines.cipher.map_or("none", Cipher::name));
+        }
+        if let Some(root) = self.root_name() {
+            let count = |is: fn(Role) -> bool| self.tree().iter().filter(|actor| is(Role::of(actor.name()))).count();
+            info = info
+                .with("columns", root.columns.to_array().to_vec())
+                .with("accessories", count(Role::is_accessory))
+                .with("noncars", count(|role| matches!(role, Role::Noncar { .. })))
+                .with("powerups", count(|role| matches!(role, Role::Powerup(_))));
+        }
+        // The second game loads debris after the track's own file, which alone is counted.
+        let records = &self.registry(Class::Model).records;
+        let is_counted = |number: usize| self.game == Game::One || records[number].part == records[0].part;
+        let models = self.own(Class::Model).filter(|&(number, _)| is_counted(number));
+        let faces: Vec<usize> = models.map(|(_, record)| Model::new(record).faces.len()).collect();
+        if !faces.is_empty() {
+            info = info.with("models", faces.len()).with("faces", faces.iter().sum::<usize>());
+        }
+        info
+    }
+
+    fn pictures(&self, findings: &mut Findings) -> Vec<Arc<Image>> {
+        findings.extend(check::missing_palette(self));
+        // An archive of the second game holds each picture twice, the better one first.
+        let is_found = |&(number, record): &(usize, &[Chunk])| {
+            self.archive.is_none() || self.find(Class::Pixelmap, record[0].body.name()) == Some(number)
+        };
+        self.own(Class::Pixelmap)
+            .filter(is_found)
+            .filter_map(|(number, _)| findings.tolerate(self.image(number)))
+            .collect()
+    }
+
+    fn kinds(&self) -> Vec<Kind> {
+        objects::kinds(self)
+    }
+
+    fn entries(&self) -> Vec<Entry> {
+        objects::entries(self)
+    }
+
+    fn object(&self, address: &Address) -> Option<Object> {
+        objects::object(self, address)
+    }
+
+    fn check(&self, findings: &mut Findings) {
+        check::check(self, findings);
+    }
+
+    fn overlays(&self) -> &'static [Overlay] {
+        &scene::OVERLAYS
+    }
+
+    fn scene(&self, request: &SceneRequest, findings: &mut Findings) -> Result<Scene> {
+        scene::scene(self, request, findings)
+    }
+
+    fn snapshot(&self) -> Option<Box<dyn Editable>> {
+        Some(Box::new(self.clone()))
+    }
+}
+
+impl Editable for Level {
+    fn apply(&mut self, edit: &Edit<'_>, outcome: &mut Outcome) -> Result<()> {
+        self.edit(edit, outcome)
+    }
+
+    fn write(&self) -> Result<Saved> {
+        let is_one_file = self.archive.is_some() || self.parts[1..].iter().all(|part| !part.is_changed);
+        let Some(root) = self.finder.root.clone().filter(|_| !is_one_file) else {
+            return self.opened_file().map(Saved::File);
+        };
+        let files = self.parts.iter().filter(|part| part.is_changed).filter_map(|part| {
+            let path = part.location.relative_to(&root)?;
+            Some(part.write().map(|bytes| OutputFile::new(path, bytes)))
+        });
+        Ok(Saved::Project { files: files.collect::<Result<_>>()?, root })
+    }
+
+    fn dump(&self) -> Result<Json> {
+        match (&self.archive, self.parts.first().and_then(|part| part.binary())) {
+            (Some(archive), _) => json::to_json(&self.updated(archive)?),
+            (None, Some(file)) => json::to_json(file),
+            (None, None) => Err(Error::new("dump/unsupported", "a text file has no dump")
+                .advise("`mapwright carmageddon decipher` makes an enciphered one readable")),
+        }
+    }
+}

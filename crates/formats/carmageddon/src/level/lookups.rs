@@ -1,0 +1,95 @@
+//! What follows from a level's files taken together.
+
+use mapwright_core::scene::Bounds;
+use rustc_hash::FxHashMap;
+
+use super::{Level, noncar_number};
+use crate::brender::actor::Actor;
+use crate::columns::{Column, Grid, RootName};
+use crate::latin1;
+
+/// How opaque the first game draws a `!` material, unless the race says otherwise.
+const USUAL_WATER_OPACITY: u8 = 75;
+
+impl Level {
+    pub fn root_name(&self) -> Option<RootName> {
+        RootName::parse(self.tree().get(0)?.name())
+    }
+
+    /// Whether it is a track, and not a car or a prop.
+    pub fn is_track(&self) -> bool {
+        self.race().is_some() || self.root_name().is_some()
+    }
+
+    /// The column of each actor; none if the track is not preprocessed.
+    pub fn columns(&self) -> Vec<Option<Column>> {
+        Column::of_each(self.tree(), self.root_name().map(|root| root.columns).unwrap_or_default())
+    }
+
+    /// The box in the world around each actor's own model.
+    pub fn actor_bounds(&self) -> Vec<Bounds> {
+        let mut known = FxHashMap::default();
+        let mut of_model = |name| *known.entry(name).or_insert_with(|| self.model(name).map(|model| model.bounds()));
+        let of_actor = |actor: Actor<'_>| {
+            let bounds = self.tree().at(actor.number).shown_model().and_then(&mut of_model);
+            bounds.map_or(Bounds::EMPTY, |bounds| bounds.transformed(actor.world()))
+        };
+        self.tree().iter().map(of_actor).collect()
+    }
+
+    /// The cells as the game will work them out; `None` if the track is not preprocessed or its models are missing.
+    pub fn grid(&self) -> Option<Grid> {
+        let root = self.root_name()?;
+        let extent = self.actor_bounds().into_iter().fold(Bounds::EMPTY, Bounds::union);
+        (!extent.is_empty()).then(|| Grid::new(root.columns, root.margin, extent))
+    }
+
+    pub fn water_opacity(&self) -> u8 {
+        let stated = self.race().and_then(|race| race.number(race.settings(), "default_blend"));
+        stated.map_or(USUAL_WATER_OPACITY, |percent| percent.clamp(0.0, 100.0) as u8)
+    }
+
+    /// Each noncar file that the race loads, with its number. That of a missing file is guessed from its name.
+    pub fn listed_noncars(&self) -> Vec<(&str, Option<u8>)> {
+        let Some(race) = self.race() else { return Vec::new() };
+        let listed = race.items("noncar").iter().filter_map(|item| race.word(item, "file"));
+        let debris = race.layout.debris_noncars.iter().map(|&line| race.name_at(line));
+        listed.chain(debris).map(|name| (name, self.noncar_number_of(name))).collect()
+    }
+
+    pub fn noncar_number_of(&self, file_name: &str) -> Option<u8> {
+        let guess = || file_name.get(..2)?.parse().ok();
+        self.noncars.get(&latin1::key(file_name)).map_or_else(guess, noncar_number)
+    }
+
+    pub fn describe_noncar(&self, number: u8) -> String {
+        let listed = self.listed_noncars();
+        let Some(&(name, _)) = listed.iter().rfind(|(_, known)| *known == Some(number)) else {
+            let unsure = listed.iter().any(|(_, number)| number.is_none());
+            return if unsure { "none of the noncar files that were found" } else { "not listed" }.to_owned();
+        };
+        let mass = self.noncars.get(&latin1::key(name)).and_then(|noncar| noncar.number(noncar.settings(), "mass"));
+        mass.map_or_else(|| format!("{name}, going by its name"), |mass| format!("{name}, {mass} tonnes"))
+    }
+
+    pub fn describe_powerup(&self, number: u8) -> String {
+        let Some(powerups) = &self.powerups else { return "POWERUP.TXT was not found".to_owned() };
+        let Some(item) = powerups.items("powerup").get(usize::from(number)) else {
+            return "beyond the list".to_owned();
+        };
+        match powerups.word(item, "message").unwrap_or_default() {
+            "n/a" => format!("no message, action {}", powerups.number(item, "action").unwrap_or_default()),
+            message => message.to_owned(),
+        }
+    }
+
+    pub fn describe_modifier(&self, number: u8) -> String {
+        let Some(race) = self.race().filter(|_| number < 10) else { return "the game's own values".to_owned() };
+        let Some(item) = race.items("modifier").get(usize::from(number)) else {
+            return format!("modifier {number} is not listed, so neutral values apply");
+        };
+        let value = |name| race.number(item, name).unwrap_or_default();
+        let (tyres, walls, bumps) = (value("tyre_friction"), value("wall_friction"), value("bumpiness"));
+        format!("modifier/{number}: tyre friction {tyres}, wall friction {walls}, bumpiness {bumps}")
+    }
+}

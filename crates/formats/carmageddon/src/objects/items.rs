@@ -1,0 +1,139 @@
+//! The values in a text file as objects. Their properties are the fields that the file's grammar noted.
+
+use glam::Vec3;
+use mapwright_core::json::widen;
+use mapwright_core::scene::Bounds;
+use mapwright_core::{Address, Entry, Object, Property};
+use rustc_hash::FxHashSet;
+
+use super::Target;
+use crate::level::Level;
+use crate::text::templates::SECTION_TYPES;
+use crate::text::{Field, Item, Shape, Text};
+
+/// Changing these would change which files the level consists of, or how the rest is read.
+const FIXED: [&str; 3] = ["version", "actor_file", "low_memory_actor_file"];
+
+impl Target {
+    /// The part of a text that it names.
+    pub fn item(self, text: &Text) -> Option<&Item> {
+        match self {
+            Self::Settings => Some(text.settings()),
+            Self::Grid => text.layout.grid.as_ref(),
+            Self::Item(kind, number) => text.items(kind).get(number),
+            _ => None,
+        }
+    }
+
+    /// Where an item is: its `position`, a checkpoint's middle, or the start of a pedestrian's walk.
+    pub fn position_of(text: &Text, item: &Item) -> Option<Vec3> {
+        let name = places_field(item)?;
+        let points = text.points(item, name);
+        if name == "corners" { Some(Bounds::around(points).centre()) } else { points.first().copied() }
+    }
+}
+
+/// The field that holds an item's points in the world.
+pub(crate) fn places_field(item: &Item) -> Option<&'static str> {
+    ["position", "corners", "points"].into_iter().find(|name| item.field(name).is_some())
+}
+
+pub(super) fn template(kind: &str) -> Option<Vec<Property>> {
+    let position = Property::vector("position", [0.0; 3]);
+    Some(match kind {
+        "node" | "cop" => vec![position],
+        "start" => vec![position, Property::number("heading", 0.0)],
+        "checkpoint" => vec![position, Property::number("heading", 0.0), Property::number("width", 8.0)],
+        "volume" => vec![position, Property::vector("size", [2.0; 3]), Property::bool("water", false)],
+        "pedestrian" => vec![position, Property::integer("type", 1, 0..=999)],
+        "section" => vec![
+            Property::link("from", "node", None),
+            Property::link("to", "node", None),
+            Property::number("width", 1.0),
+            Property::integer("type", 1, 0..=1002),
+        ],
+        "noncar" => vec![Property::text("file", "")],
+        "modifier" => Vec::new(),
+        _ => return None,
+    })
+}
+
+pub(super) fn entry(text: &Text, target: Target) -> Option<Entry> {
+    let item = target.item(text)?;
+    let entry = match target {
+        Target::Item(kind, number) => Entry::new(Address::new(kind, number), kind, name(text, kind, number, item)),
+        Target::Grid => Entry::new("grid", "grid", ""),
+        _ => return Some(Entry::new("settings", "settings", "")),
+    };
+    Some(match Target::position_of(text, item) {
+        Some(position) => entry.at(position.to_array().map(widen)),
+        None => entry,
+    })
+}
+
+fn name(text: &Text, kind: &str, number: usize, item: &Item) -> String {
+    match (kind, number) {
+        ("modifier", 0) => "default".to_owned(),
+        ("modifier", _) => format!("digit {}", number - 1),
+        ("section", _) => SECTION_TYPES
+            .get(text.number(item, "type").unwrap_or_default() as usize % 1000)
+            .copied()
+            .unwrap_or("")
+            .into(),
+        _ => {
+            let mut names = ["file", "trigger", "material", "actor", "model", "message"].into_iter();
+            names.find_map(|name| text.word(item, name)).unwrap_or_default().to_owned()
+        }
+    }
+}
+
+pub(super) fn object(level: &Level, target: Target, entry: Entry) -> Option<Object> {
+    let text = level.text()?;
+    let item = target.item(text)?;
+    let mut properties: Vec<Property> = item.fields.iter().map(|field| property(text, item, field)).collect();
+    if let Some(position) = entry.position.clone().filter(|_| item.field("position").is_none()) {
+        properties.insert(0, Property::vector("position", position).derived());
+    }
+    match target {
+        Target::Settings if level.race().is_some() && item.field("file_name").is_none() => {
+            properties.push(Property::text("file_name", ""));
+        }
+        Target::Item("noncar", _) => {
+            let number = text.word(item, "file").and_then(|file| level.noncar_number_of(file));
+            properties.extend(number.map(|number| Property::count("number", number.into())));
+        }
+        _ => {}
+    }
+    Some(Object::new(entry, properties).with_opaque(unshown(text, target, item)))
+}
+
+fn property(text: &Text, item: &Item, field: &Field) -> Property {
+    let (name, numbers) = (field.name, text.numbers(field));
+    let property = match field.shape {
+        Shape::Integer => {
+            let value = (numbers[0] as i64).clamp(i32::MIN.into(), i32::MAX.into());
+            Property::integer(name, value, i32::MIN.into()..=i32::MAX.into())
+        }
+        Shape::Number => Property::number(name, numbers[0]),
+        Shape::Numbers(_) => Property::vector(name, numbers),
+        Shape::Word | Shape::Sentence => Property::text(name, text.word(item, name).unwrap_or_default()),
+        Shape::Files => Property::data(name, text.files(name).into()).read_only(),
+        Shape::Link(kind) => Property::link(name, kind, Some(Address::new(kind, numbers[0] as i64))),
+    };
+    if FIXED.contains(&name) { property.read_only() } else { property }
+}
+
+/// The comments of an item, and the lines that neither its fields nor other objects show.
+fn unshown<'a>(text: &'a Text, target: Target, item: &Item) -> Vec<&'a str> {
+    let mut with_value: FxHashSet<usize> = item.fields.iter().flat_map(|field| field.lines.iter().copied()).collect();
+    let mut others = Vec::new();
+    if target == Target::Settings {
+        with_value.extend(text.layout.lists.iter().filter_map(|list| list.count_line));
+        others.extend(
+            text.layout.lists.iter().map(|list| &list.lines).chain(text.layout.grid.iter().map(|grid| &grid.lines)),
+        );
+    }
+    let own = item.lines.clone().filter(|line| !others.iter().any(|lines| lines.contains(line)));
+    let lines = own.map(|at| (at, &text.lines.lines[at])).filter(|(_, line)| !line.is_separator());
+    lines.map(|(at, line)| if with_value.contains(&at) { line.comment() } else { &line.text }).collect()
+}

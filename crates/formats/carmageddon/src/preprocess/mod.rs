@@ -1,0 +1,217 @@
+//! From a scene, or a track of either game, to a track that the game can race on.
+//!
+//! The input becomes a `draft`; `sort` parts scenery from accessories and the `course`; `cut` files the scenery into
+//! columns; `track` and `paints` make the records; `race` updates the text; and `output` lays out the files.
+
+mod course;
+mod cut;
+mod draft;
+mod map;
+mod output;
+mod paints;
+mod race;
+mod sort;
+mod track;
+
+use std::collections::BTreeMap;
+
+pub(crate) use course::gate_corners;
+use draft::Draft;
+use map::Map;
+use mapwright_core::files::{Assets, Content, Location, OutputFile};
+use mapwright_core::scene::Scene;
+use mapwright_core::{Document, Error, Finding, Findings, Result, SceneRequest};
+use output::Output;
+use paints::{Paints, Texture};
+use sort::Sorted;
+
+use crate::brender::{self, Class};
+use crate::level::{self, Finder, Level};
+use crate::palette::Palette;
+use crate::prefix::{MaterialName, Role};
+use crate::text::{Text, templates};
+use crate::{Game, check, formats, latin1};
+
+/// What to make.
+pub struct Preprocessing<'a> {
+    /// The game to make it for.
+    pub game: Game,
+    /// What to name the race and its files after.
+    pub name: &'a str,
+    /// The race to update. Without it, that is the input's own, or the one of this name in `folder`.
+    pub race: Option<&'a dyn Document>,
+    /// The folder that the files will go to, if it exists.
+    pub folder: Option<&'a Location>,
+    /// Where the game's palette and noncar files are.
+    pub assets: &'a Assets,
+}
+
+/// A track in the game's layout.
+#[derive(Debug)]
+pub struct Preprocessed {
+    /// Its files below the game's data folder. The first is the one to open.
+    pub files: Vec<OutputFile>,
+    /// The lines for `RACES.TXT`.
+    pub races_entry: String,
+}
+
+/// Makes a track from anything that has a scene.
+pub fn preprocess(source: &dyn Document, job: &Preprocessing<'_>, findings: &mut Findings) -> Result<Preprocessed> {
+    let Some(level) = source.downcast::<Level>() else {
+        return from_scene(&source.scene(&SceneRequest::default(), findings)?, job, findings);
+    };
+    check::completeness(level, findings);
+    run(&Draft::from_level(level), Some(level), job, findings)
+}
+
+pub(crate) fn from_scene(scene: &Scene, job: &Preprocessing<'_>, findings: &mut Findings) -> Result<Preprocessed> {
+    run(&Draft::from_scene(scene), None, job, findings)
+}
+
+fn run(
+    draft: &Draft,
+    source: Option<&Level>,
+    job: &Preprocessing<'_>,
+    findings: &mut Findings,
+) -> Result<Preprocessed> {
+    let (game, name) = (job.game, file_stem(job.name, job.game));
+    let old = race_to_update(source, job, &name)?;
+    let near =
+        source.into_iter().chain(&old).filter(|level| level.game == game).filter_map(|level| level.finder.root.clone());
+    let finder =
+        Finder::new(None, &Assets::new(job.assets.roots().iter().cloned().chain(job.folder.cloned()).chain(near)));
+    let (palette, margin) = (finder.palette(), game.pick(0.16, 1.0));
+    let mut text = old
+        .as_ref()
+        .and_then(Level::race)
+        .cloned()
+        .unwrap_or_else(|| Text::read("", templates::race(game, &name).as_bytes()));
+
+    let moved = text.items("groove").iter().filter_map(|item| text.word(item, "actor")).map(latin1::key).collect();
+    let sorted = sort::sort(&draft.pieces, game, &moved, findings);
+    let mut paints = paints::convert(&draft.paints, game, source, palette.as_ref());
+    let track = track::build(game, &sorted, &cut::cut(&sorted, margin)?, margin, &paints.names)?;
+
+    race::Writer { game, text: &mut text, course: &sorted.course, is_new: old.is_none(), findings }
+        .write(&sorted.scenery)?;
+    race::update_grooves(&mut text, &track.renamed, findings)?;
+    add_modifiers(&mut text, &paints)?;
+    let mut extras = list_noncars(&mut text, &sorted, old.as_ref(), &finder, &name, findings)?;
+    if old.is_none() {
+        extras.extend(add_map(&mut text, draft, &sorted, &mut paints, &name, game, palette.as_ref())?);
+    }
+    text.set_file_name(&format!("{name}.TXT"))?;
+    findings.extend((paints.uses_palette && palette.is_none()).then(formats::own_palette));
+    let colors = Finding::hint("carmageddon/left-out", "the games have no vertex colours, so those are left out");
+    findings.extend(draft.has_vertex_colors.then_some(colors));
+
+    let materials = paints.materials.iter().map(|material| material.record(game)).collect();
+    let (actors, models, textures) = (track.actors, track.models, paints.textures);
+    let output =
+        Output { name: &name, old: old.as_ref(), palette: palette.as_ref(), text, actors, models, materials, textures };
+    let files = if game == Game::One { output.first_game() } else { output.second_game() }?;
+    Ok(Preprocessed { files: [files, extras].concat(), races_entry: templates::races_entry(game, &name) })
+}
+
+/// The first game runs under DOS, and the second has 32 bytes for a race's file name.
+fn file_stem(name: &str, game: Game) -> String {
+    let safe = name.chars().filter(|c| c.is_ascii_alphanumeric() || *c == '_').skip_while(|&c| c == '_');
+    let stem: String = safe.take(game.pick(8, 24)).collect();
+    let stem = if stem.is_empty() { "TRACK".to_owned() } else { stem };
+    game.pick(stem.to_uppercase(), stem)
+}
+
+fn race_to_update(source: Option<&Level>, job: &Preprocessing<'_>, name: &str) -> Result<Option<Level>> {
+    let fits = |level: &&Level| level.game == job.game && level.race().is_some();
+    let (format, extension) = job.game.pick((&formats::TEXT, "TXT"), (&formats::TWT, "TWT"));
+    let level = match (
+        job.race,
+        source.filter(fits),
+        job.folder.and_then(|folder| folder.find(&format!("RACES/{name}.{extension}"))),
+    ) {
+        (Some(given), ..) => given.downcast::<Level>().cloned(),
+        (None, Some(own), _) => Some(own.clone()),
+        (None, None, Some(file)) => Some(level::open(format, &file, job.assets)?),
+        (None, None, None) => return Ok(None),
+    };
+    let Some(level) = level.filter(|level| fits(&level)) else {
+        let message = format!("the file to update is not a race of game {}", job.game.pick(1, 2));
+        return Err(Error::new("carmageddon/other-game", message).advise("give another `--race`, `--name` or folder"));
+    };
+    let fault = level
+        .race()
+        .and_then(|race| race.layout.faults.iter().find(|fault| fault.severity == mapwright_core::Severity::Error));
+    match fault {
+        Some(fault) => Err(Error::from(fault.clone()).in_file(level.location.path())),
+        None => Ok(Some(level)),
+    }
+}
+
+fn add_modifiers(text: &mut Text, paints: &Paints) -> Result<()> {
+    let highest =
+        paints.names.iter().map(|name| MaterialName::parse(name).lead.modifier()).filter(|&number| number < 10).max();
+    let lacking = usize::from(highest.unwrap_or(0) + 1).saturating_sub(text.items("modifier").len());
+    text.append_items("modifier", &vec![templates::modifier(); lacking])
+}
+
+/// Lists a file for each noncar number in use: the game's if there is one, else a new one, which is returned.
+fn list_noncars(
+    text: &mut Text,
+    sorted: &Sorted,
+    old: Option<&Level>,
+    finder: &Finder,
+    name: &str,
+    findings: &mut Findings,
+) -> Result<Vec<OutputFile>> {
+    let listed: Vec<Option<u8>> = old.iter().flat_map(|old| old.listed_noncars()).map(|(_, number)| number).collect();
+    let mut wanted = BTreeMap::new();
+    for accessory in &sorted.accessories {
+        if let (Role::Noncar { number, .. }, Some(shape)) = (Role::of(&accessory.name), accessory.shape)
+            && !listed.contains(&Some(number))
+        {
+            wanted.entry(number).or_insert(sorted.shapes[shape].1);
+        }
+    }
+    let (mut available, mut lines, mut files) = (finder.noncars(), Vec::new(), Vec::new());
+    for (number, bounds) in wanted {
+        match available.remove(&number) {
+            Some(file) => lines.push(file + "\n"),
+            // One of the listed files that could not be read may have this number.
+            None if listed.contains(&None) => {}
+            None => {
+                let file = format!("{number:02}{name:.6}.TXT");
+                let message = format!("no noncar file has the number {number}, so {file} makes it a light box");
+                findings.push(Finding::hint("carmageddon/noncar-assumed", message));
+                let content = Content::Default(templates::noncar(number, bounds).into_bytes().into());
+                files.push(OutputFile { path: format!("NONCARS/{file}"), content });
+                lines.push(file + "\n");
+            }
+        }
+    }
+    text.append_items("noncar", &lines).map(|()| files)
+}
+
+/// Gives a new race its map. The first game's is a file of its own, which is returned.
+fn add_map(
+    text: &mut Text,
+    draft: &Draft,
+    sorted: &Sorted,
+    paints: &mut Paints,
+    name: &str,
+    game: Game,
+    palette: Option<&Palette>,
+) -> Result<Option<OutputFile>> {
+    let colors: Vec<_> =
+        draft.paints.iter().map(|look| look.texture.as_deref().map_or(look.color, crate::scene::mean_color)).collect();
+    let map = Map::draw(&sorted.scenery, &colors, game.pick([320, 200], [640, 480]));
+    map.register(text);
+    let name = format!("{name:.6}_M{}", game.pick(".PIX", ""));
+    text.set_word(&text.settings().clone(), "map", &name)?;
+    let texture = Texture { name: name.clone(), image: map.image, stored: None };
+    if game == Game::Two {
+        paints.textures.push(texture);
+        return Ok(None);
+    }
+    let file = brender::File::new(Class::Pixelmap, Texture::indexed(&[texture], game, palette)?.concat());
+    Ok(Some(OutputFile::new(format!("PIXELMAP/{name}"), file.write()?)))
+}

@@ -1,0 +1,238 @@
+//! Writes the course into a race's text. What the input leaves as it was keeps its lines.
+
+use glam::{Affine3A, Mat3, Vec3};
+use mapwright_core::json::widen;
+use mapwright_core::{Finding, Findings, Result};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::course::{Course, Section, gate_corners, heading, lap, usual_gate};
+use super::draft::Face;
+use crate::scene::markers::{gate, pose, section_ends, volume_box};
+use crate::text::{Text, templates};
+use crate::{Game, latin1};
+
+/// How far a trip through another program may move a point, in units.
+const TOLERANCE: f32 = 2e-3;
+
+/// A place, to the precision that races are written in.
+fn spot(point: Vec3) -> [i64; 3] {
+    (point * 1e3).round().to_array().map(|number| number as i64)
+}
+
+fn assumed(message: &str, name: &str) -> Finding {
+    Finding::warning("carmageddon/course-assumed", message).advise(format!("add {name}"))
+}
+
+pub(super) struct Writer<'a> {
+    pub game: Game,
+    pub text: &'a mut Text,
+    pub course: &'a Course,
+    pub is_new: bool,
+    pub findings: &'a mut Findings,
+}
+
+impl Writer<'_> {
+    pub fn write(&mut self, scenery: &[Face]) -> Result<()> {
+        let grid = self.grid(scenery);
+        self.checkpoints(grid)?;
+        self.volumes()?;
+        self.paths(grid)?;
+        let starts = self
+            .course
+            .starts
+            .values()
+            .map(|&at| (at.translation.into(), templates::start(at.translation.into(), heading(at))));
+        self.replace_if_moved("start", starts.collect())?;
+        self.replace_if_moved("cop", self.course.cops.values().map(|&at| (at, templates::cop(at))).collect())?;
+        self.pedestrians()
+    }
+
+    fn grid(&mut self, scenery: &[Face]) -> Affine3A {
+        let Some(item) = self.text.layout.grid.clone() else { return Affine3A::IDENTITY };
+        let old = pose(self.text, &item);
+        let widest = || {
+            self.findings.push(assumed("the cars start on the largest level face", "an empty named `grid`"));
+            let face = scenery.iter().max_by(|a, b| a.cross().y.total_cmp(&b.cross().y))?;
+            Some(Affine3A::from_translation(face.points.iter().sum::<Vec3>() / 3.0))
+        };
+        let is_new = self.is_new;
+        let Some(new) = self.course.grid.or_else(|| is_new.then(widest).flatten()) else { return old };
+        if old.translation.distance(new.translation) > TOLERANCE {
+            self.text.set_points(&item, "position", &[new.translation.into()]);
+        }
+        if let Some(field) = item.field("heading").filter(|_| heading(old) != heading(new)) {
+            self.text.set_numbers(field, &[widen(heading(new))]);
+        }
+        pose(self.text, &item)
+    }
+
+    fn checkpoints(&mut self, grid: Affine3A) -> Result<()> {
+        let mut all: Vec<Vec<Affine3A>> = self.course.checkpoints.values().cloned().collect();
+        if all.is_empty() && self.is_new {
+            self.findings.push(assumed("the only checkpoint is at the grid", "empties named `checkpoint 1` and so on"));
+            all.push(vec![usual_gate(grid * Affine3A::from_translation(Vec3::NEG_Z))]);
+        }
+        for (number, gates) in all.iter().enumerate() {
+            let mut corners: Vec<Vec3> = gates.iter().copied().flat_map(gate_corners).collect();
+            let old = self.text.items("checkpoint").get(number).cloned();
+            let old_corners = old.iter().flat_map(|old| self.text.points(old, "corners")).collect::<Vec<_>>();
+            for quad in corners.as_chunks_mut::<4>().0 {
+                // A quad need not be a rectangle, so one that was not touched must not be replaced by its box.
+                let is_same = |old: &&[Vec3; 4]| {
+                    gate_corners(gate(old)).iter().all(|at| quad.iter().any(|new| new.distance(*at) < 0.05))
+                };
+                *quad = old_corners.as_chunks().0.iter().find(is_same).copied().unwrap_or(*quad);
+            }
+            match old {
+                Some(_) if corners == old_corners => {}
+                Some(old) if corners.len() == old_corners.len() => self.text.set_points(&old, "corners", &corners),
+                _ => {
+                    let new = templates::checkpoint(self.game, self.text.version(), &corners);
+                    self.text.splice_items("checkpoint", number..number + usize::from(old.is_some()), &[new])?;
+                }
+            }
+        }
+        let count = self.text.items("checkpoint").len();
+        if (1..count).contains(&all.len()) {
+            self.text.splice_items("checkpoint", all.len()..count, &[])
+        } else {
+            Ok(())
+        }
+    }
+
+    fn volumes(&mut self) -> Result<()> {
+        let (layout, mut added) = (self.text.layout.clone(), Vec::new());
+        let items = layout.lists.iter().find(|list| list.kind == "volume").map_or(&[][..], |list| &list.items);
+        let known: Vec<_> = items.iter().map(|item| volume_box(self.text, item)).collect();
+        for &(number, place, is_water) in &self.course.volumes {
+            let axes = Mat3::from(place.matrix3).to_cols_array_2d().map(Vec3::from);
+            match number.and_then(|number| items.get(number)).filter(|item| item.field("axes").is_some()) {
+                _ if known.iter().flatten().any(|old| old.abs_diff_eq(place, 10.0 * TOLERANCE)) => {}
+                Some(item) => {
+                    self.text.set_points(item, "axes", &axes);
+                    self.text.set_points(item, "position", &[place.translation.into()]);
+                }
+                None => added.push(templates::volume(self.game, axes, place.translation.into(), is_water)),
+            }
+        }
+        self.text.append_items("volume", &added)
+    }
+
+    fn paths(&mut self, grid: Affine3A) -> Result<()> {
+        let mut sections = self.course.sections();
+        if sections.is_empty() && self.is_new {
+            self.findings
+                .push(assumed("opponents drive straight from checkpoint to checkpoint", "a curve named `path`"));
+            let gates = self
+                .course
+                .checkpoints
+                .values()
+                .map(|gates| Vec3::from(gates[0].translation).with_y(grid.translation.y));
+            let ahead = [Vec3::ZERO, Vec3::NEG_Z * 2.0].map(|offset| grid.transform_point3(offset));
+            sections = lap(&ahead.into_iter().chain(gates).collect::<Vec<_>>());
+        }
+        // The game stops at a section of no length.
+        sections.retain(|section| spot(section.ends[0]) != spot(section.ends[1]));
+        let key = |section: &Section| (section.ends.map(spot), section.width.to_bits(), section.section_type);
+        let mut speeds = FxHashMap::default();
+        let old = self.text.items("section").iter().filter_map(|item| {
+            let ends = section_ends(self.text, item)?.map(|(_, at)| at);
+            speeds.insert(ends.map(spot), self.text.numbers(item.field("speeds")?));
+            Some(key(&Section {
+                ends,
+                width: self.text.number(item, "width")?,
+                section_type: self.text.number(item, "type")? as i64,
+            }))
+        });
+        if sections.is_empty() || old.collect::<FxHashSet<_>>() == sections.iter().map(key).collect() {
+            return Ok(());
+        }
+        let (mut nodes, mut numbers) = (Vec::new(), FxHashMap::default());
+        let lines = sections.iter().map(|section| {
+            let ends = section.ends.map(|end| {
+                *numbers.entry(spot(end)).or_insert_with(|| {
+                    nodes.push(templates::node(end));
+                    nodes.len() - 1
+                })
+            });
+            let speeds = speeds.get(&section.ends.map(spot)).map_or(&templates::ANY_SPEED[..], Vec::as_slice);
+            templates::section(ends, speeds, section.width, section.section_type)
+        });
+        let lines: Vec<String> = lines.collect();
+        self.text.splice_items("section", 0..self.text.items("section").len(), &lines)?;
+        self.text.splice_items("node", 0..self.text.items("node").len(), &nodes)
+    }
+
+    /// Replaces a list if the input has any such markers and they are not where the list has them.
+    fn replace_if_moved(&mut self, kind: &str, new: Vec<(Vec3, String)>) -> Result<()> {
+        let old: Vec<Vec3> = self.text.items(kind).iter().flat_map(|item| self.text.points(item, "position")).collect();
+        if new.is_empty() || old.iter().copied().map(spot).eq(new.iter().map(|(at, _)| spot(*at))) {
+            return Ok(());
+        }
+        self.text.splice_items(kind, 0..old.len(), &new.into_iter().map(|(_, lines)| lines).collect::<Vec<_>>())
+    }
+
+    /// One who starts where one of his type did keeps that one's walk.
+    fn pedestrians(&mut self) -> Result<()> {
+        if self.course.pedestrians.is_empty() {
+            return Ok(());
+        }
+        if self.text.list("pedestrian").is_none() {
+            let message = "this race has no list of pedestrians, so those markers are left out";
+            self.findings.push(Finding::warning("carmageddon/left-out", message));
+            return Ok(());
+        }
+        let (items, mut old) = (self.text.items("pedestrian"), FxHashMap::<_, Vec<usize>>::default());
+        for (number, item) in items.iter().enumerate() {
+            let start = self.text.points(item, "points").first().copied().unwrap_or_default();
+            old.entry((self.text.number(item, "type").unwrap_or_default() as i64, spot(start)))
+                .or_default()
+                .push(number);
+        }
+        let line = |&(code, at): &(i64, Vec3)| match old.get_mut(&(code, spot(at))).and_then(Vec::pop) {
+            Some(number) => (number, self.text.item_text(&items[number])),
+            None => (usize::MAX, templates::pedestrian(code, at)),
+        };
+        let mut lines: Vec<(usize, String)> = self.course.pedestrians.iter().map(line).collect();
+        // Powerups alone say nothing about who walks there.
+        if self.course.pedestrians.iter().all(|&(code, _)| code >= templates::FIRST_POWERUP_TYPE) {
+            let walkers = old
+                .iter()
+                .filter(|((code, _), _)| *code < templates::FIRST_POWERUP_TYPE)
+                .flat_map(|(_, numbers)| numbers);
+            lines.extend(walkers.map(|&number| (number, self.text.item_text(&items[number]))));
+        }
+        lines.sort_by_key(|&(number, _)| number);
+        if lines.iter().map(|&(number, _)| number).eq(0..items.len()) {
+            return Ok(());
+        }
+        self.text.splice_items(
+            "pedestrian",
+            0..items.len(),
+            &lines.into_iter().map(|(_, lines)| lines).collect::<Vec<_>>(),
+        )
+    }
+}
+
+/// Makes grooves follow their actors' new names. One whose actor is gone would stop the game, so it is dropped.
+pub(super) fn update_grooves(
+    text: &mut Text,
+    renamed: &FxHashMap<String, String>,
+    findings: &mut Findings,
+) -> Result<()> {
+    for number in (0..text.items("groove").len()).rev() {
+        let item = text.items("groove")[number].clone();
+        let old = text.word(&item, "actor").unwrap_or_default().to_owned();
+        match renamed.get(&latin1::key(&old)) {
+            Some(new) => text.set_word(&item, "actor", new)?,
+            None => {
+                findings.push(Finding::warning(
+                    "carmageddon/left-out",
+                    format!("there is no `{old}`, so its groove is left out"),
+                ));
+                text.splice_items("groove", number..number + 1, &[])?;
+            }
+        }
+    }
+    Ok(())
+}
