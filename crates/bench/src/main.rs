@@ -3,6 +3,7 @@
 mod doom;
 mod measure;
 mod ratchet;
+mod rpgmaker;
 
 use std::process::Command;
 
@@ -14,6 +15,7 @@ type Group = (&'static str, fn(&Bench));
 const GROUPS: &[Group] = &[
     ("doom", doom::run), //
     ("ratchet", ratchet::run),
+    ("rpgmaker", rpgmaker::run),
 ];
 
 fn main() {

@@ -2,4 +2,5 @@
 
 mod cli;
 mod ratchet;
+mod rpgmaker;
 mod sandbox;

@@ -54,8 +54,8 @@ impl Checker<'_> {
         for info in &tree {
             let target = Target::Map(info.id);
             if !project.has_map(info.id) {
-                let error = Finding::error("rpgmaker/missing-map-file", "the tree lists it, but it has no file");
-                report(target, error.advise("restore the file, or `delete` the map"));
+                let warning = Finding::warning("rpgmaker/missing-map-file", "the tree lists it, but it has no file");
+                report(target, warning.advise("restore the file, or `delete` the map"));
             }
             if !above.contains(&info.parent) {
                 let fault =

@@ -5,7 +5,7 @@ use mapwright_core::{Finding, Severity};
 use super::Checker;
 use crate::model::Database;
 use crate::objects::Target;
-use crate::{Command, Direction, Edition, Graphic, Map, Position, Priority, Reference};
+use crate::{Autotile, Command, Direction, Edition, Flags, Graphic, Layer, Map, Position, Priority, Reference, Tile};
 
 impl Checker<'_> {
     /// `map` is the one that the command runs on, if that is known.
@@ -52,15 +52,18 @@ impl Checker<'_> {
         (!name.is_empty() && pictures.is_searchable() && pictures.find(folder, name).is_none()).then(|| {
             let is_certain = pictures.has_stock_art() || self.level.project.edition() == Edition::Mv;
             let severity = if is_certain { Severity::Warning } else { Severity::Hint };
-            crate::scene::missing_picture(format!("the picture {folder}/{name} was not found")).with_severity(severity)
+            let finding = crate::scene::missing_picture(format!("the picture {folder}/{name} was not found"))
+                .with_severity(severity);
+            // Naming the project folds the uses of one picture on all maps into one finding.
+            if self.level.is_file() { finding } else { finding.in_file(self.level.project.root().path()) }
         })
     }
 
     pub(super) fn arrival(&self, Position { map: id, cell: [x, y] }: Position, on_foot: bool) -> Option<Finding> {
         let project = &self.level.project;
         if !project.has_map(id) {
-            // A map that the tree lists is reported once, as a missing file. A lone map has no project to ask.
-            return self.lacks(Database::MapInfos, id).then(|| {
+            // A lone map has no project to ask.
+            return project.database_file(Database::MapInfos).is_some().then(|| {
                 Finding::error("rpgmaker/missing-map", format!("it leads to map {id}, which does not exist"))
                     .advise("the game stops when this runs; choose another map")
             });
@@ -73,13 +76,13 @@ impl Checker<'_> {
         (on_foot && self.is_solid(map, [x, y])?).then(|| {
             Finding::warning(
                 "rpgmaker/transfer-into-wall",
-                format!("it leads to {x},{y} on map {id}, which cannot be walked off"),
+                format!("it leads to {x},{y} on map {id}, which is a wall or blocked"),
             )
             .advise("choose a passable cell, unless an event moves the player on")
         })
     }
 
-    /// Whether no side of a cell is open. `None` if the tileset is not known.
+    /// Whether no side of a cell is open, or it is the bare top of a wall, which is open only to more of itself. `None` if the tileset is not known.
     fn is_solid(&self, map: &Map, position: [i32; 2]) -> Option<bool> {
         let tileset = match self.tilesets.get(&map.tileset_id()) {
             Some(known) => known.as_ref()?,
@@ -92,6 +95,12 @@ impl Checker<'_> {
         });
         let cell = position.map(|number| number as u32);
         let is_open = |floor| Direction::ALL.iter().any(|&side| tileset.is_open(&map.tiles, cell, side, floor));
-        Some(!floors.chain([None]).any(is_open))
+        let mut tiles =
+            Layer::of_tiles(map.edition()).iter().rev().filter_map(|&layer| map.tiles.tile(layer, cell[0], cell[1]));
+        let is_wall_top = tiles.find(|tile| !tileset.flags(tile.id()).has(Flags::STAR)).is_some_and(|top| {
+            let alone = Tile { shape: 46, ..top };
+            top.autotile() == Some(Autotile::WallTop) && tileset.flags(alone.id()).blocks(Direction::Up)
+        });
+        Some(!floors.chain((!is_wall_top).then_some(None)).any(is_open))
     }
 }

@@ -104,10 +104,9 @@ impl Project {
         let (data, edition) = data_folder(folder).ok_or_else(|| {
             Error::new("rpgmaker/not-a-project", "it has no Data/MapInfos file").in_file(folder.path())
         })?;
-        let is_bare = data.path() == folder.path();
-        let root = if is_bare { data.clone() } else { data.parent().unwrap_or_else(|| folder.clone()) };
-        let root = if root.name().eq_ignore_ascii_case("www") && folder.find("www").is_some() { folder } else { &root };
-        Ok(Self::in_folder(edition, root.clone(), data, assets))
+        let is_packed = folder.disk_path().is_some() && data.disk_path().is_none();
+        let root = data.parent().filter(|_| is_packed).unwrap_or_else(|| folder.clone());
+        Ok(Self::in_folder(edition, root, data, assets))
     }
 
     /// Whatever lies around a map file, with that map under the id that is returned: 0 if its name gives none.

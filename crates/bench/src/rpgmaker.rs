@@ -1,0 +1,55 @@
+//! Loading beside Ruby, and drawing beside Tiled.
+
+use std::path::Path;
+use std::process::Command;
+
+use mapwright_core::files::{Assets, Location};
+use mapwright_rpgmaker::{Edition, Layer, Map, Project, Tiles};
+use mapwright_testkit::{corpus, corpus_files, run as output_of, workspace};
+
+use crate::measure::{Bench, figure, time};
+
+pub fn run(bench: &Bench) {
+    load();
+    draw(bench);
+}
+
+fn load() {
+    let mut files = corpus_files("rpgmaker", &["rvdata2"]);
+    files.retain(|file| file.stem().strip_prefix("Map").is_some_and(|id| id.parse::<u32>().is_ok()));
+    let contents: Vec<Vec<u8>> = files.iter().map(|file| file.read().unwrap()).collect();
+    let read_all =
+        || contents.iter().for_each(|bytes| drop(std::hint::black_box(Map::read(Edition::Ace, bytes).unwrap())));
+    let ours = time(&format!("load {} Ace maps on one thread", files.len()), read_all);
+    let mut ruby = Command::new("ruby");
+    ruby.arg(workspace().join("tools/rgss.rb")).arg("time").args(files.iter().map(Location::path));
+    let theirs: f64 = output_of(&mut ruby).trim().parse().unwrap();
+    figure(
+        "the same with Ruby's Marshal.load",
+        format!("{:8.2} ms, {:.1} times as long", theirs * 1000.0, theirs / ours),
+    );
+}
+
+fn draw(bench: &Bench) {
+    let (oracle, art) = (corpus("rpgmaker/ace-render-oracle"), corpus("rpgmaker/ace-spring-end"));
+    let map = oracle.join("Data/Map002.rvdata2");
+    let ours = bench.mapwright("render a 100x75 map", &[&"render", &map, &"out/map.png", &"--assets", &art]);
+    bench.mapwright("convert it to .tmx", &[&"convert", &map, &"map.tmx", &"--assets", &art]);
+    let theirs = bench.program("draw that with tmxrasterizer", Path::new("tmxrasterizer"), &[&"map.tmx", &"tiled.png"]);
+    figure("tmxrasterizer takes", format!("{:8.1} times as long", theirs.seconds / ours.seconds));
+
+    let project = Project::open(&Location::on_disk(&oracle).unwrap(), &Assets::default()).unwrap();
+    let (small, mut tiles) = (project.map(2).unwrap(), Tiles::new(Edition::Ace, 500, 500));
+    for (x, y) in tiles.area().cells() {
+        Layer::all(Edition::Ace)
+            .iter()
+            .for_each(|&layer| tiles.set(layer, x, y, small.tiles.get(layer, x % 100, y % 75)));
+    }
+    std::fs::write(bench.path("Map001.rvdata2"), small.with_tiles(tiles).write().unwrap()).unwrap();
+    std::fs::write(bench.path("Tilesets.rvdata2"), std::fs::read(oracle.join("Data/Tilesets.rvdata2")).unwrap())
+        .unwrap();
+    bench.mapwright(
+        "render a 500x500 map at 16000x16000",
+        &[&"render", &"Map001.rvdata2", &"out/map.png", &"--assets", &oracle],
+    );
+}

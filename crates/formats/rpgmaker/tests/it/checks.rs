@@ -1,0 +1,59 @@
+//! Each fault is found, and the sample has none.
+
+use mapwright_core::files::Location;
+use mapwright_core::json::{Json, json};
+use mapwright_rpgmaker::{DOT, Edition, SVG};
+use mapwright_testkit::{edit, findings};
+
+use crate::support::*;
+
+#[test]
+fn each_fault_has_its_finding() {
+    let set = |address: &str, values: Json| json!({"op": "set", "address": address, "values": values});
+    let command = |code: i32, parameters: Json| json!({"op": "add", "kind": "command", "values": {"page": "map/1/event/3/page/1", "code": code, "parameters": parameters}});
+    let faults = [
+        ("missing-map", command(201, json!([0, 9, 1, 1, 0, 0]))),
+        ("transfer-off-map", command(201, json!([0, 2, 17, 1, 0, 0]))),
+        ("transfer-into-wall", command(201, json!([0, 2, 1, 1, 0, 0]))),
+        ("transfer-into-wall", command(201, json!([0, 3, 10, 1, 0, 0]))),
+        ("missing-event", command(212, json!([40, 1, false]))),
+        ("missing-common-event", command(117, json!([2]))),
+        ("cell-off-map", command(203, json!([0, 0, 30, 0, 0]))),
+        ("missing-picture", command(231, json!([1, "Nowhere"]))),
+        ("missing-tileset", set("map/2/settings", json!({"tileset_id": 2}))),
+        ("bad-tile", set("map/1/tile/0,0", json!({"ground": 1100}))),
+        ("missing-sheet", set("map/1/tile/0,0", json!({"upper": 300}))),
+        ("stacked-events", set("map/1/event/3", json!({"position": [6, 10]}))),
+        ("no-start", set("project", json!({"start_map_id": 0}))),
+        ("unreached-map", json!({"op": "delete", "address": "map/1/event/2"})),
+    ];
+    for project in [Edition::Ace, Edition::Mv].map(|edition| opened(&sample(edition))) {
+        assert!(findings(&*project).is_empty());
+        for (code, operation) in &faults {
+            let found = findings(&*edit(&*project, operation.clone()).unwrap());
+            assert_eq!(found.iter().map(|finding| finding.code).collect::<Vec<_>>(), [format!("rpgmaker/{code}")]);
+        }
+    }
+}
+
+#[test]
+fn the_tree_is_held_against_the_files() {
+    let mut files = sample(Edition::Ace).contents().unwrap();
+    files.iter_mut().for_each(|file| file.path = file.path.replace("Map003", "Map007"));
+    let found = findings(&*opened(&Location::in_memory("game", files)));
+    assert!(
+        ["missing-map-file", "unlisted-map", "missing-map"]
+            .iter()
+            .all(|code| found.contains(&format!("rpgmaker/{code}")))
+    );
+}
+
+#[test]
+fn the_world_shows_names_as_text() {
+    let name = json!({"op": "set", "address": "map/2", "values": {"name": "<\"&>"}});
+    let project = edit(&*opened(&sample(Edition::Ace)), name).unwrap();
+    let [dot, svg] = [&DOT, &SVG]
+        .map(|format| String::from_utf8(export(&*project, format, "world").0[0].bytes().unwrap().to_vec()).unwrap());
+    assert!(dot.contains("1 -> 3 [dir=both]") && dot.contains(r#"<\"&amp;>"#));
+    assert!(roxmltree::Document::parse(&svg).unwrap().descendants().any(|node| node.text() == Some("<\"&>")));
+}
