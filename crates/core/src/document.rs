@@ -157,6 +157,8 @@ pub struct Overlay {
 pub struct SceneRequest {
     /// Whether doors stand open; `None` leaves them as stored, unless the target format needs otherwise.
     pub doors_open: Option<bool>,
+    /// Whether the scene will be played in another game, so that lifts, teleports and the like are worth a finding.
+    pub for_play: bool,
     /// The detail level, 0 being the finest.
     pub lod: u8,
     /// The overlays to add.

@@ -124,6 +124,20 @@ impl Finding {
         self
     }
 
+    /// The finding with its places spelled from outside its level, so that repeats in many levels fold.
+    pub fn in_level(self, name: &str) -> Self {
+        let level = Address::new("map", name);
+        let mut finding = self.at(&level);
+        for place in finding.place.iter_mut().chain(&mut finding.also) {
+            if let Place::Address(address) = place
+                && !address.as_str().starts_with("map/")
+            {
+                *address = format!("{level}/{address}").into();
+            }
+        }
+        finding
+    }
+
     fn absorb(&mut self, repeat: Finding) {
         self.count += repeat.count;
         let room = PLACES_KEPT.saturating_sub(self.also.len());

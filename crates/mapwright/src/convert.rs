@@ -5,9 +5,7 @@ use std::sync::{Mutex, PoisonError};
 
 use mapwright_core::files::{Backup, Content, OutputFile, save};
 use mapwright_core::scene::UniqueNames;
-use mapwright_core::{
-    Address, Context, Error, Export, Finding, Findings, Format, Options, Place, Result, SceneRequest,
-};
+use mapwright_core::{Context, Error, Export, Finding, Findings, Format, Options, Result, SceneRequest};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -109,7 +107,7 @@ impl Level {
             });
             let files = files.map_err(|error| met.push(error)).ok();
             progress();
-            (files, met.into_iter().map(|finding| within_level(finding, name)).collect::<Vec<_>>())
+            (files, met.into_iter().map(|finding| finding.in_level(name)).collect::<Vec<_>>())
         };
         let (files, met): (Vec<_>, Vec<_>) = levels.par_iter().enumerate().map(run).unzip();
         findings.extend(met.into_iter().flatten());
@@ -162,20 +160,6 @@ impl Level {
         findings.extend(self.about_this(met));
         Ok(files)
     }
-}
-
-/// The finding with its place spelled from outside the level, so that repeats in many levels fold.
-fn within_level(mut finding: Finding, name: &str) -> Finding {
-    let level = Address::new("map", name);
-    finding.place.get_or_insert_with(|| level.clone().into());
-    for place in finding.place.iter_mut().chain(&mut finding.also) {
-        if let Place::Address(address) = place
-            && !address.as_str().starts_with("map/")
-        {
-            *address = format!("{level}/{address}").into();
-        }
-    }
-    finding
 }
 
 /// The files that the levels of one run wrote. Where two want one name, the first level wins on any thread.

@@ -19,6 +19,7 @@ type Listings = Mutex<FxHashMap<PathBuf, FxHashMap<String, OsString>>>;
 pub struct Location {
     path: PathBuf,
     volume: Volume,
+    unpacked: Option<Arc<[u8]>>,
 }
 
 #[derive(Clone, Debug)]
@@ -43,7 +44,7 @@ impl Location {
     /// A path that the user gave. Its letter case is forgiven.
     pub fn on_disk(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        let disk = |path: &Path| Self { path: path.to_owned(), volume: Volume::Disk(Arc::default()) };
+        let disk = |path: &Path| Self { path: path.to_owned(), volume: Volume::Disk(Arc::default()), unpacked: None };
         let Err(cause) = fs::metadata(path) else { return Ok(disk(path)) };
         let known = path.ancestors().find(|ancestor| ancestor.exists()).unwrap_or(Path::new(""));
         let rest = path.strip_prefix(known).unwrap_or(path).to_string_lossy();
@@ -76,7 +77,7 @@ impl Location {
 
     fn inside(mount: &Arc<Mount>, inner: String) -> Self {
         let path = if inner.is_empty() { mount.path.clone() } else { mount.path.join(&inner) };
-        Self { path, volume: Volume::Archive { mount: mount.clone(), inner } }
+        Self { path, volume: Volume::Archive { mount: mount.clone(), inner }, unpacked: None }
     }
 
     /// The path for messages. A member's runs through its archive's.
@@ -148,7 +149,7 @@ impl Location {
     }
 
     fn at_path(&self, path: PathBuf) -> Self {
-        Self { path, volume: self.volume.clone() }
+        Self { path, volume: self.volume.clone(), unpacked: None }
     }
 
     /// What a path from a level names below this folder, in any case and with either slash. It never climbs out.
@@ -226,6 +227,14 @@ impl Location {
         }
     }
 
+    /// The same file, cheap to read in ranges: a member of an archive is unpacked once and kept in memory.
+    pub fn unpacked(&self) -> Result<Self> {
+        match &self.volume {
+            Volume::Disk(_) => Ok(self.clone()),
+            Volume::Archive { .. } => Ok(Self { unpacked: Some(self.read()?.into()), ..self.clone() }),
+        }
+    }
+
     /// The whole file.
     pub fn read(&self) -> Result<Vec<u8>> {
         self.read_range(0, self.size())
@@ -237,6 +246,9 @@ impl Location {
         if length > limits::FILE_BYTES {
             let message = format!("{length} bytes are more than the limit of {}", limits::FILE_BYTES);
             return Err(Error::new("file/too-large", message).in_file(&self.path));
+        }
+        if let Some(bytes) = &self.unpacked {
+            return Ok(bytes.iter().skip(offset as usize).take(length as usize).copied().collect());
         }
         match &self.volume {
             Volume::Disk(_) => read_disk(&self.path, offset, length).map_err(|e| Error::io("read", &self.path, &e)),

@@ -105,6 +105,7 @@ impl SceneFlags {
             lod: self.lod,
             overlays: self.overlay.iter().map(|name| name.trim().to_lowercase()).collect(),
             focus: self.focus.as_deref().map(Address::from),
+            ..SceneRequest::default()
         }
     }
 }
