@@ -1,6 +1,53 @@
 //! Internal to Mapwright: Wrack maps.
 
-use mapwright_core::Family;
+mod alignment;
+mod check;
+mod codec;
+mod convert;
+mod document;
+mod edit;
+mod fields;
+mod guesses;
+mod map;
+mod objects;
+mod octree;
+mod reshape;
+mod scene;
+mod textures;
+
+use mapwright_core::files::zip;
+use mapwright_core::json::from_json;
+use mapwright_core::{ArchiveCodec, Family, Format, Reading, Verdict};
 
 /// The entry for the table of formats.
-pub static FAMILY: Family = Family { formats: &[], sample: None };
+pub static FAMILY: Family = Family { formats: &[&MAP, &PACKAGE], sample: None };
+
+const VERIFIED: &str = "maps made by the tests only: no real Wrack file was available";
+
+/// A map.
+pub static MAP: Format = Format {
+    verified: VERIFIED,
+    reading: Some(Reading {
+        detect: |probe| Verdict::of(probe.head.starts_with(codec::MAGIC), probe.location.extension() == "map"),
+        open: document::open,
+        options: &[],
+    }),
+    editable: true,
+    export: Some(convert::to_map),
+    export_options: &convert::OPTIONS,
+    build: Some(|json| codec::write(&from_json(json)?)),
+    ..Format::named("wrack", "Wrack map", &["map"])
+};
+
+/// A mod: a zip archive with `maps` and `textures` folders.
+pub static PACKAGE: Format = Format {
+    verified: VERIFIED,
+    export: Some(convert::to_package),
+    export_options: &convert::OPTIONS,
+    archive: Some(ArchiveCodec {
+        detect: |probe| zip::is_zip(probe.head) && probe.location.extension() == "wpk",
+        mount: zip::mount,
+        pack: Some(|folder, _| zip::pack(&folder.contents()?)),
+    }),
+    ..Format::named("wpk", "Wrack mod", &["wpk"])
+};

@@ -1,0 +1,99 @@
+//! What can be wrong with a map. Only what must break it is an error, since the game's tolerance is unknown.
+
+use glam::DVec3;
+use mapwright_core::text::counted;
+use mapwright_core::{Address, Finding, Findings, Operation};
+use mapwright_geometry::polygon::{area_vector, bend, is_convex};
+
+use crate::map::{Map, Octree};
+use crate::objects::Part;
+use crate::octree::{NODE_FACES, covers, fitting_order};
+use crate::textures::Textures;
+
+/// How far a corner may be from its face's plane.
+const BEND_TOLERANCE: f64 = 0.01;
+
+pub(crate) fn check(map: &Map, textures: &Textures, findings: &mut Findings) {
+    for (index, face) in map.faces.iter().enumerate() {
+        let address = Address::new("face", index);
+        match map.corners(face) {
+            Some(corners) => findings.extend(shape_fault(&corners, &address)),
+            None => findings.push(bad_index("vertex", map.vertices.len()).at(&address)),
+        }
+        findings.extend(textures.get(&face.texture.text()).problem.map(|problem| problem.at(address)));
+    }
+    let zones = map.zones.iter().enumerate().map(|(index, zone)| (Part::Zone(index), &zone.faces));
+    for (part, faces) in
+        zones.chain(map.groups.iter().enumerate().map(|(index, group)| (Part::Group(index), &group.faces)))
+    {
+        let existing: Vec<u32> = faces.iter().copied().filter(|&face| (face as usize) < map.faces.len()).collect();
+        if existing.len() < faces.len() {
+            let fix = vec![Operation::set(part.address(), [("faces", existing)])];
+            findings
+                .push(bad_index("face", map.faces.len()).at(part.address()).with_fix("drop the missing faces", fix));
+        }
+    }
+    if let Some(fault) = map.octree.as_ref().and_then(|octree| octree_fault(map, octree)) {
+        findings.push(fault.at(Part::Octree.address()).with_fix("drop the octree", vec![Operation::delete("octree")]));
+    }
+    if let Some(error) = textures.lightmap(&map.lightmap).err().filter(|_| !map.lightmap.is_empty()) {
+        findings.push(error.at(Part::Lightmap.address()).advise("`edit MAP load lightmap FILE.png` replaces it"));
+    }
+    if map.things.is_empty() {
+        findings.push(no_start());
+    }
+    if !map.trailing.is_empty() {
+        let message = format!("{} follow the lightmap; they are kept", counted(map.trailing.len(), "byte"));
+        findings.push(Finding::warning("wrack/trailing-data", message));
+    }
+}
+
+pub(crate) fn no_start() -> Finding {
+    Finding::warning("wrack/no-start", "the map has no things, so it has no player start")
+        .advise("add one in WrackEd, or convert with `--template` and a map whose start is at 0,0,0")
+}
+
+fn bad_index(kind: &str, count: usize) -> Finding {
+    Finding::error("wrack/bad-index", format!("it names a {kind} that does not exist; the map has {count}"))
+}
+
+fn shape_fault(corners: &[DVec3], address: &Address) -> Option<Finding> {
+    let split = "split it into triangles";
+    let fault = if area_vector(corners) == DVec3::ZERO {
+        Finding::warning("wrack/empty-face", "the face has no area")
+            .with_fix("delete empty faces", vec![Operation::delete(address.clone())])
+    } else if bend(corners) > BEND_TOLERANCE {
+        Finding::warning("wrack/bent-face", "the face's corners are not in one plane").advise(split)
+    } else if !is_convex(corners) {
+        Finding::warning("wrack/concave-face", "the face is not convex").advise(split)
+    } else {
+        return None;
+    };
+    Some(fault.at(address))
+}
+
+fn octree_fault(map: &Map, octree: &Octree) -> Option<Finding> {
+    let mut listed = vec![false; map.faces.len()];
+    for &face in octree.nodes.iter().flat_map(|node| &node.faces) {
+        let Some(listed) = listed.get_mut(face as usize) else { return Some(bad_index("face", map.faces.len())) };
+        *listed = true;
+    }
+    let count = |is_wrong: &dyn Fn(usize, &[DVec3]) -> bool| {
+        let corners = map.faces.iter().enumerate().filter_map(|(index, face)| Some((index, map.corners(face)?)));
+        corners.filter(|(index, corners)| area_vector(corners) != DVec3::ZERO && is_wrong(*index, corners)).count()
+    };
+    let unlisted = count(&|index, _| !listed[index]);
+    let outside = count(&|_, corners| !corners.iter().all(|&corner| covers(octree, corner)));
+    let cause = if unlisted > 0 {
+        format!("it lacks {}", counted(unlisted, "face"))
+    } else if outside > 0 {
+        format!("its bounds cut off {}", counted(outside, "face"))
+    } else if fitting_order(map, octree).is_none() {
+        "in no order of children does each face touch its node".to_owned()
+    } else {
+        let crowded = octree.nodes.iter().any(|node| node.faces.len() > NODE_FACES);
+        return crowded
+            .then(|| Finding::warning("wrack/crowded-octree", format!("a node has over {NODE_FACES} faces")));
+    };
+    Some(Finding::warning("wrack/stale-octree", format!("the octree disagrees with the faces: {cause}")))
+}

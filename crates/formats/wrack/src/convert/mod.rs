@@ -1,0 +1,132 @@
+//! Any scene as a Wrack map.
+
+mod entities;
+mod faces;
+mod lightmap;
+mod placement;
+mod skins;
+mod snap;
+
+use std::sync::Arc;
+
+use mapwright_core::files::{OutputFile, zip};
+use mapwright_core::json::Real;
+use mapwright_core::scene::{Scene, Surface};
+use mapwright_core::{Context, Export, Finding, Findings, OptionKind, OptionSpec, Result, SceneRequest};
+
+use self::placement::Placement;
+use self::skins::Skins;
+use crate::document::MapDocument;
+use crate::map::{KNOWN_VERSION, Map, Settings};
+use crate::{check, codec, guesses, octree};
+
+pub(crate) static OPTIONS: [OptionSpec; 3] = [
+    OptionSpec {
+        name: "template",
+        kind: OptionKind::Path("MAP"),
+        help: "Wrack: take the settings and things of this map, whose player start is at 0,0,0",
+    },
+    OptionSpec {
+        name: "textures",
+        kind: OptionKind::Path("FILE.toml"),
+        help: "Wrack: rename textures to the game's own",
+    },
+    OptionSpec {
+        name: "octree",
+        kind: OptionKind::Flag,
+        help: "Wrack: write a collision octree; the order of its children is a guess, unless the template shows it",
+    },
+];
+
+/// A map with the files that go with it.
+struct Converted {
+    map: Map,
+    textures: Vec<OutputFile>,
+    entities: Option<OutputFile>,
+}
+
+pub(crate) fn to_map(job: &Export<'_>, findings: &mut Findings) -> Result<Vec<OutputFile>> {
+    let Converted { map, textures, entities } = convert(job, findings)?;
+    Ok([OutputFile::new(job.file_name, codec::write(&map)?)].into_iter().chain(entities).chain(textures).collect())
+}
+
+pub(crate) fn to_package(job: &Export<'_>, findings: &mut Findings) -> Result<Vec<OutputFile>> {
+    let Converted { map, mut textures, entities } = convert(job, findings)?;
+    textures.insert(0, OutputFile::new(format!("maps/{}.map", job.stem()), codec::write(&map)?));
+    Ok([OutputFile::new(job.file_name, zip::pack(&textures)?)].into_iter().chain(entities).collect())
+}
+
+fn convert(job: &Export<'_>, findings: &mut Findings) -> Result<Converted> {
+    let template = job.options.location("template")?;
+    let template = template.map(|file| codec::read(&file.read()?).in_file(file.path())).transpose()?;
+    let mut skins = Skins::new(job)?;
+    let (mut map, entities) = match job.source.downcast::<MapDocument>() {
+        Some(source) => (from_map(source, job.scale, template.as_ref(), &mut skins)?, None),
+        None => from_scene(job, template.as_ref(), &mut skins, findings)?,
+    };
+    if map.things.is_empty() {
+        findings.push(check::no_start());
+    }
+    if job.options.flag("octree") {
+        let shown = template.as_ref().and_then(|template| {
+            octree::fitting_order(template, template.octree.as_ref().filter(|octree| octree.nodes.len() > 1)?)
+        });
+        if shown.is_none() {
+            let message = format!("the octree's order of children, {}, is a guess", guesses::CHILD_ORDER);
+            findings.push(
+                Finding::warning("wrack/octree-guessed", message).advise("if walls let players through, leave it out"),
+            );
+        }
+        map.octree = Some(Arc::new(octree::build(&map, shown.unwrap_or(guesses::CHILD_ORDER))?));
+    }
+    Ok(Converted { map, textures: skins.finish(findings), entities })
+}
+
+/// A map keeps every byte that the options do not ask to change.
+fn from_map(source: &MapDocument, scale: f64, template: Option<&Map>, skins: &mut Skins) -> Result<Map> {
+    let mut map = source.map.clone();
+    if scale != 1.0 {
+        placement::rescale(&mut map, scale)?;
+    }
+    if let Some(template) = template {
+        (map.settings, map.things) = (template.settings.clone(), template.things.clone());
+    }
+    map.faces_mut().iter_mut().for_each(|face| skins.carry_over(&mut face.texture, &source.textures));
+    Ok(map)
+}
+
+fn from_scene(
+    job: &Export<'_>,
+    template: Option<&Map>,
+    skins: &mut Skins,
+    findings: &mut Findings,
+) -> Result<(Map, Option<OutputFile>)> {
+    let request =
+        SceneRequest { doors_open: job.request.doors_open.or(Some(true)), for_play: true, ..job.request.clone() };
+    let scene = Export { request: &request, ..*job }.scene(findings)?;
+    let placement = Placement::new(&scene, job.scale, template.is_some(), findings)?;
+    let mut map = faces::build(&scene, &placement, skins, findings)?;
+    (map.settings, map.things) = match template {
+        Some(template) => (template.settings.clone(), template.things.clone()),
+        None => (settings(&scene, placement.scale), Vec::new()),
+    };
+    let entities = OutputFile::text(format!("{}.entities.json", job.stem()), &entities::list(&scene, &placement));
+    Ok((map, Some(entities)))
+}
+
+fn settings(scene: &Scene, scale: f64) -> Settings {
+    let has_sky =
+        scene.meshes().any(|(_, mesh)| mesh.materials.iter().any(|material| material.surface == Surface::Sky));
+    let length = |length: f32| Real(length * scale as f32);
+    Settings {
+        version: KNOWN_VERSION,
+        name: scene.name.as_str().into(),
+        skybox: if has_sky || !scene.interior { guesses::SKYBOX } else { "" }.into(),
+        ambient_volume: Real(1.0),
+        fog: scene.fog.is_some().into(),
+        fog_color: scene.fog.map_or([0; 4], |fog| fog.color),
+        fog_start: length(scene.fog.map_or(0.0, |fog| fog.start)),
+        fog_end: length(scene.fog.map_or(0.0, |fog| fog.end)),
+        ..Settings::default()
+    }
+}

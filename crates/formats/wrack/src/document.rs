@@ -1,0 +1,99 @@
+//! A map as the rest of the program sees it.
+
+use std::sync::Arc;
+
+use mapwright_core::json::{Json, to_json};
+use mapwright_core::scene::Scene;
+use mapwright_core::{
+    Address, Document, Edit, Editable, Entry, Finding, Findings, Format, Info, Input, Kind, Object, Outcome, Overlay,
+    Result, Saved, SceneRequest,
+};
+
+use crate::map::{KNOWN_VERSION, Map};
+use crate::textures::Textures;
+use crate::{check, codec, edit, objects, octree, scene};
+
+#[derive(Clone)]
+pub(crate) struct MapDocument {
+    pub map: Map,
+    pub textures: Arc<Textures>,
+    stem: String,
+}
+
+pub(crate) fn open(input: &Input<'_>, findings: &mut Findings) -> Result<Box<dyn Document>> {
+    let map = codec::read(&input.location.read()?)?;
+    if map.settings.version != KNOWN_VERSION {
+        let message =
+            format!("it is version {}, and was read as the only known one, {KNOWN_VERSION}", map.settings.version);
+        findings
+            .push(Finding::warning("wrack/unknown-version", message).advise("see that what `list` shows makes sense"));
+    }
+    let textures = Arc::new(Textures::new(Some(input.location), input.assets));
+    Ok(Box::new(MapDocument { map, textures, stem: input.location.stem() }))
+}
+
+impl Document for MapDocument {
+    fn format(&self) -> &'static Format {
+        &crate::MAP
+    }
+
+    fn info(&self) -> Info {
+        let (map, settings) = (&self.map, &self.map.settings);
+        let lightmap = self.textures.lightmap(&map.lightmap).ok();
+        let order = map.octree.as_ref().map(|octree| match octree::fitting_order(map, octree) {
+            _ if octree.nodes.len() == 1 => "any: it has only a root".to_owned(),
+            Some(order) => order.to_string(),
+            None => "none fits".to_owned(),
+        });
+        Info::default()
+            .with("version", settings.version)
+            .with("name", settings.name.text())
+            .with("author", settings.author.text())
+            .with("script_bytes", map.script.len())
+            .with("lightmap", lightmap.map(|image| format!("{}x{}", image.width, image.height)))
+            .with("octree_nodes", map.octree.as_ref().map(|octree| octree.nodes.len()))
+            .with("octree_order", order)
+    }
+
+    fn kinds(&self) -> Vec<Kind> {
+        objects::kinds()
+    }
+
+    fn entries(&self) -> Vec<Entry> {
+        objects::entries(&self.map)
+    }
+
+    fn object(&self, address: &Address) -> Option<Object> {
+        objects::object(&self.map, address)
+    }
+
+    fn check(&self, findings: &mut Findings) {
+        check::check(&self.map, &self.textures, findings);
+    }
+
+    fn overlays(&self) -> &'static [Overlay] {
+        &scene::OVERLAYS
+    }
+
+    fn scene(&self, request: &SceneRequest, findings: &mut Findings) -> Result<Scene> {
+        Ok(scene::scene(&self.map, &self.stem, &self.textures, request, findings))
+    }
+
+    fn snapshot(&self) -> Option<Box<dyn Editable>> {
+        Some(Box::new(self.clone()))
+    }
+}
+
+impl Editable for MapDocument {
+    fn apply(&mut self, edit: &Edit<'_>, outcome: &mut Outcome) -> Result<()> {
+        edit::Editor { map: &mut self.map, textures: &self.textures, outcome }.apply(edit)
+    }
+
+    fn write(&self) -> Result<Saved> {
+        codec::write(&self.map).map(Saved::File)
+    }
+
+    fn dump(&self) -> Result<Json> {
+        to_json(&self.map)
+    }
+}

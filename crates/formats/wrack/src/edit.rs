@@ -1,0 +1,287 @@
+//! Setting, adding, copying and deleting the parts of a map.
+
+use glam::{DQuat, DVec3};
+use mapwright_core::json::Blob;
+use mapwright_core::{Address, Axis, Document, Edit, Error, Finding, Outcome, Renumbering, Result, Value, Values};
+
+use crate::document::MapDocument;
+use crate::fields::{Record, snap, whole_point};
+use crate::map::{Face, Group, Map, Thing, Vertex, Zone};
+use crate::objects::Part;
+use crate::textures::{Textures, decode_lightmap};
+
+/// The properties of a face from which its texture coordinates follow.
+const ALIGNMENT: [&str; 5] = ["texture_rotation", "texture_scale", "texture_offset", "flip_x", "flip_y"];
+
+pub(crate) struct Editor<'a> {
+    pub map: &'a mut Map,
+    pub textures: &'a Textures,
+    pub outcome: &'a mut Outcome,
+}
+
+impl Editor<'_> {
+    pub fn apply(&mut self, edit: &Edit<'_>) -> Result<()> {
+        let find = |map: &Map, address: &Address| Part::find(map, address).ok_or_else(|| edit.unsupported());
+        let middle = |map: &Map, part: Part| part.position(map).ok_or_else(|| edit.unsupported());
+        match edit {
+            Edit::Set { address, values } => {
+                let part = find(self.map, address)?;
+                values.iter().try_for_each(|(name, value)| self.set(part, name, value))
+            }
+            Edit::Rotate { address, degrees, axis } => {
+                let part = find(self.map, address)?;
+                let turn = DQuat::from_axis_angle(axis.unwrap_or(Axis::Y).direction(), degrees.to_radians());
+                let pivot = middle(self.map, part)?;
+                self.move_vertices(&part.vertices(self.map), |point| pivot + turn * (point - pivot))
+            }
+            Edit::Scale { address, factor } => {
+                let part = find(self.map, address)?;
+                let pivot = middle(self.map, part)?;
+                self.move_vertices(&part.vertices(self.map), |point| pivot + (point - pivot) * factor)
+            }
+            Edit::Copy { address, to } => {
+                let copy = self.copy(find(self.map, address)?).ok_or_else(|| edit.unsupported())?;
+                self.outcome.created.push(copy.address());
+                to.iter().try_for_each(|to| self.set(copy, "position", &Value::Vector(to.clone())))
+            }
+            Edit::Import { source, from, at } => self.import(*source, from, at).ok_or_else(|| edit.unsupported()),
+            Edit::Delete { address } if address.as_str() != "settings" => {
+                self.delete(find(self.map, address)?);
+                Ok(())
+            }
+            Edit::Add { kind, values } => self.add(kind, values).map(|part| self.outcome.created.push(part.address())),
+            Edit::Action { address, name, values } => match (find(self.map, address)?, *name) {
+                (Part::Vertex(index), "drag") => self.drag(index, values.get("to")?.vector()?.into()),
+                (Part::Face(index), "fit") => self.fit_texture(index, values.get("repeats")?.vector()?.into()),
+                (Part::Face(index), "flip") => self.reshape(&[index], |map| {
+                    map.faces_mut()[index].vertices.reverse();
+                    Ok(())
+                }),
+                _ => Err(edit.unsupported()),
+            },
+            _ => Err(edit.unsupported()),
+        }
+    }
+
+    fn set(&mut self, part: Part, name: &str, value: &Value) -> Result<()> {
+        match (part, name) {
+            (_, "position") => {
+                let offset = snap(value.vector()?.into()) - part.position(self.map).unwrap_or_default();
+                self.move_vertices(&part.vertices(self.map), |point| point + offset)
+            }
+            (Part::Face(index), _) => {
+                let mut face = self.map.faces[index].clone();
+                face.set(name, value)?;
+                self.replace_face(index, face, name)
+            }
+            (Part::Lightmap, _) => {
+                let bytes = value.bytes()?;
+                if !bytes.is_empty() && *bytes != self.map.lightmap.0 {
+                    decode_lightmap(bytes)?;
+                }
+                self.map.lightmap.set(name, value)
+            }
+            (Part::Settings, _) => self.map.settings.set(name, value),
+            (Part::Script, _) => self.map.script.set(name, value),
+            (Part::Vertex(index), _) => self.map.vertices_mut()[index].set(name, value),
+            (Part::Zone(index), _) => self.map.zones[index].set(name, value),
+            (Part::Group(index), _) => self.map.groups[index].set(name, value),
+            (Part::Thing(index), _) => self.map.things[index].set(name, value),
+            (Part::Octree, _) => Ok(()),
+        }
+    }
+
+    fn replace_face(&mut self, index: usize, face: Face, changed: &str) -> Result<()> {
+        if face == self.map.faces[index] {
+            return Ok(());
+        }
+        if self.map.corners(&face) != self.map.corners(&self.map.faces[index]) {
+            self.drop_octree();
+        }
+        self.map.faces_mut()[index] = face;
+        if ALIGNMENT.contains(&changed) {
+            self.align(&[index]);
+        }
+        Ok(())
+    }
+
+    /// The game builds an octree when the map has none, and a stale one would let players through walls.
+    pub fn drop_octree(&mut self) {
+        if self.map.octree.take().is_some() {
+            self.outcome.renumber(Renumbering::Removed(Part::Octree.address()));
+            self.outcome
+                .findings
+                .push(Finding::hint("wrack/octree-dropped", "the octree was dropped; the game builds a new one"));
+        }
+    }
+
+    fn add(&mut self, kind: &str, values: &Values) -> Result<Part> {
+        fn filled<R: Record>(mut record: R, values: &Values) -> Result<R> {
+            values.iter().try_for_each(|(name, value)| record.set(name, value)).map(|()| record)
+        }
+        Ok(match kind {
+            "vertex" => Part::Vertex(push(self.map.vertices_mut(), filled(Vertex::default(), values)?)),
+            "face" => {
+                let (corners, rest) = values.get("corners")?.numbers()?.as_chunks::<3>();
+                let face = filled(Face::plain(Vec::new(), ""), values)?;
+                if !rest.is_empty() || corners.len().max(face.vertices.len()) < 3 {
+                    return Err(Error::new(
+                        "edit/bad-value",
+                        "a face needs three or more `vertices`, or x,y,z of its `corners`",
+                    ));
+                }
+                Part::Face(self.add_face(face, &corners.iter().map(|&corner| corner.into()).collect::<Vec<_>>())?)
+            }
+            "zone" => Part::Zone(push(&mut self.map.zones, filled(Zone::default(), values)?)),
+            "group" => Part::Group(push(&mut self.map.groups, filled(Group::default(), values)?)),
+            "thing" => Part::Thing(push(&mut self.map.things, filled(Thing::default(), values)?)),
+            _ => self.add_room(
+                values.get("min")?.vector()?.into(),
+                values.get("max")?.vector()?.into(),
+                values.get("texture")?.text()?,
+            )?,
+        })
+    }
+
+    /// Adds a face, with new vertices at `corners` if any are given.
+    fn add_face(&mut self, mut face: Face, corners: &[DVec3]) -> Result<usize> {
+        self.drop_octree();
+        if corners.is_empty() {
+            return Ok(push(self.map.faces_mut(), face));
+        }
+        let vertices = corners.iter().map(|&corner| Ok(Vertex { position: whole_point(corner)?, ..Vertex::default() }));
+        face.vertices = self.map.push_vertices(vertices.collect::<Result<Vec<_>>>()?);
+        let index = push(self.map.faces_mut(), face);
+        self.align(&[index]);
+        Ok(index)
+    }
+
+    /// Adds six faces that look inward, as a group.
+    fn add_room(&mut self, low: DVec3, high: DVec3, texture: &str) -> Result<Part> {
+        const SIDES: [[usize; 4]; 6] =
+            [[0, 2, 6, 4], [1, 5, 7, 3], [0, 4, 5, 1], [2, 3, 7, 6], [0, 1, 3, 2], [4, 6, 7, 5]];
+        if snap(low).cmpge(snap(high)).any() {
+            return Err(Error::new("edit/bad-value", "a room's `max` must be above its `min` on every axis"));
+        }
+        let corner = |i: usize| DVec3::select(glam::BVec3::new(i & 1 != 0, i & 2 != 0, i & 4 != 0), high, low);
+        let faces =
+            SIDES.iter().map(|side| Ok(self.add_face(Face::plain(Vec::new(), texture), &side.map(corner))? as u32));
+        let group = Group { faces: faces.collect::<Result<_>>()? };
+        Ok(Part::Group(push(&mut self.map.groups, group)))
+    }
+
+    /// A copy of a face has vertices of its own, and a copy of a zone or group has faces of its own.
+    fn copy(&mut self, part: Part) -> Option<Part> {
+        let faces: Vec<u32> = part.faces(self.map).into_iter().map(|face| self.copy_face(face) as u32).collect();
+        let map = &mut *self.map;
+        Some(match part {
+            Part::Vertex(index) => Part::Vertex(map.push_vertices([map.vertices[index]])[0] as usize),
+            Part::Face(_) => Part::Face(faces[0] as usize),
+            Part::Zone(index) => {
+                let zone = Zone { faces, ..map.zones[index] };
+                Part::Zone(push(&mut map.zones, zone))
+            }
+            Part::Group(_) => Part::Group(push(&mut map.groups, Group { faces })),
+            Part::Thing(index) => {
+                let thing = map.things[index].clone();
+                Part::Thing(push(&mut map.things, thing))
+            }
+            _ => return None,
+        })
+    }
+
+    fn copy_face(&mut self, index: usize) -> usize {
+        self.drop_octree();
+        let mut face = self.map.faces[index].clone();
+        let vertices: Vec<Vertex> =
+            face.vertices.iter().filter_map(|&i| self.map.vertices.get(i as usize).copied()).collect();
+        face.vertices = self.map.push_vertices(vertices);
+        push(self.map.faces_mut(), face)
+    }
+
+    fn import(&mut self, source: &dyn Document, from: &Address, at: &Address) -> Option<()> {
+        let source = &source.downcast::<MapDocument>()?.map;
+        let wanted: usize = at.segments().last()?.parse().unwrap_or(usize::MAX);
+        let part = match Part::find(source, from)? {
+            Part::Vertex(index) => Part::Vertex(insert(self.map.vertices_mut(), wanted, source.vertices[index])),
+            Part::Face(index) => {
+                self.drop_octree();
+                Part::Face(insert(
+                    self.map.faces_mut(),
+                    wanted,
+                    Face { vertices: Vec::new(), ..source.faces[index].clone() },
+                ))
+            }
+            Part::Zone(index) => {
+                Part::Zone(insert(&mut self.map.zones, wanted, Zone { faces: Vec::new(), ..source.zones[index] }))
+            }
+            Part::Group(_) => Part::Group(insert(&mut self.map.groups, wanted, Group::default())),
+            Part::Thing(index) => Part::Thing(insert(&mut self.map.things, wanted, source.things[index].clone())),
+            _ => return None,
+        };
+        self.renumber(part, |index, inserted| Some(index.saturating_add((index >= inserted).into())));
+        self.outcome.inserted_index(part.address());
+        Some(())
+    }
+
+    fn delete(&mut self, part: Part) {
+        match part {
+            Part::Settings => return,
+            Part::Script => return self.map.script = Blob::default(),
+            Part::Lightmap => return self.map.lightmap = Blob::default(),
+            Part::Octree => return self.drop_octree(),
+            Part::Vertex(index) => {
+                let users = self.faces_using(&[index]);
+                if !users.is_empty() {
+                    self.drop_octree();
+                }
+                for face in users.into_iter().rev() {
+                    if self.map.faces[face].vertices.iter().filter(|&&vertex| vertex as usize != index).count() < 3 {
+                        let message = "a face that had fewer than three corners left was deleted too";
+                        self.outcome
+                            .findings
+                            .push(Finding::warning("wrack/face-deleted", message).at(Part::Face(face).address()));
+                        self.delete(Part::Face(face));
+                    }
+                }
+                self.map.vertices_mut().remove(index);
+            }
+            Part::Face(index) => {
+                self.drop_octree();
+                self.map.faces_mut().remove(index);
+            }
+            Part::Zone(index) => _ = self.map.zones.remove(index),
+            Part::Group(index) => _ = self.map.groups.remove(index),
+            Part::Thing(index) => _ = self.map.things.remove(index),
+        }
+        self.renumber(part, |index, deleted| (index != deleted).then(|| index - u32::from(index > deleted)));
+        self.outcome.removed_index(&part.address());
+    }
+
+    /// Rewrites every index of the kind of `part`, given that index and the part's own. `None` removes it.
+    fn renumber(&mut self, part: Part, new_index: fn(u32, u32) -> Option<u32>) {
+        let rewrite = |list: &mut Vec<u32>, changed: usize| {
+            list.retain_mut(|index| new_index(*index, changed as u32).map(|new| *index = new).is_some());
+        };
+        match part {
+            Part::Vertex(changed) => {
+                self.map.faces_mut().iter_mut().for_each(|face| rewrite(&mut face.vertices, changed))
+            }
+            Part::Face(changed) => {
+                self.map.zones.iter_mut().for_each(|zone| rewrite(&mut zone.faces, changed));
+                self.map.groups.iter_mut().for_each(|group| rewrite(&mut group.faces, changed));
+            }
+            _ => {}
+        }
+    }
+}
+
+fn push<T>(list: &mut Vec<T>, item: T) -> usize {
+    insert(list, usize::MAX, item)
+}
+
+fn insert<T>(list: &mut Vec<T>, wanted: usize, item: T) -> usize {
+    let index = wanted.min(list.len());
+    list.insert(index, item);
+    index
+}

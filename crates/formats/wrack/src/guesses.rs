@@ -1,0 +1,37 @@
+//! Every convention that no source confirms. `docs/wrack.md` says how an owner of the game can test each.
+
+use glam::{DVec2, DVec3, Mat3, Vec3};
+
+/// Wrack is taken to be left-handed with Y up, as Direct3D is. The mirror is its own inverse.
+pub(crate) const AXES: Mat3 = Mat3::from_cols(Vec3::X, Vec3::Y, Vec3::NEG_Z);
+
+/// Front faces are taken to run clockwise, so the order of corners turns around on the way to and from a scene.
+pub(crate) const REVERSES_CORNERS: bool = true;
+
+/// A unit is taken to be Doom's.
+pub(crate) const METRES_PER_UNIT: f64 = mapwright_core::scene::Scene::SHOOTER_UNIT;
+
+/// How high above the start a picture is taken from.
+pub(crate) const EYE_HEIGHT: f32 = 41.0;
+
+/// The friction and light that change nothing.
+pub(crate) const NEUTRAL_FRICTION: f32 = 1.0;
+pub(crate) const FULL_LIGHT: u8 = 255;
+
+/// A sky that the game is said to define, for a converted level that has one.
+pub(crate) const SKYBOX: &str = "E1L1";
+
+/// The children of an octree node: low before high, X changing fastest and Z slowest.
+pub(crate) const CHILD_ORDER: crate::octree::ChildOrder =
+    crate::octree::ChildOrder { axes: [0, 1, 2], descending: [false; 3], around: false };
+
+/// Where a point lies in the plane from which a texture is projected: the axis plane nearest to the face, with the
+/// second coordinate running down a wall, as in Quake.
+pub(crate) fn texture_plane(normal: DVec3, point: DVec3) -> DVec2 {
+    let size = normal.abs();
+    match () {
+        () if size.y >= size.x && size.y >= size.z => DVec2::new(point.x, -point.z),
+        () if size.x >= size.z => DVec2::new(point.z, -point.y),
+        () => DVec2::new(point.x, -point.y),
+    }
+}

@@ -1,0 +1,107 @@
+//! Moving vertices, with texture coordinates kept in step with each face's alignment.
+
+use glam::{DVec2, DVec3};
+use mapwright_core::json::Real;
+use mapwright_core::{Error, Result};
+
+use crate::alignment::{agrees, coordinates, to_reals, to_vector};
+use crate::edit::Editor;
+use crate::fields::whole_point;
+use crate::map::Map;
+
+impl Editor<'_> {
+    /// The faces that have one of these vertices, which are sorted.
+    pub fn faces_using(&self, vertices: &[usize]) -> Vec<usize> {
+        let is_among = |&vertex: &u32| vertices.binary_search(&(vertex as usize)).is_ok();
+        (0..self.map.faces.len()).filter(|&face| self.map.faces[face].vertices.iter().any(is_among)).collect()
+    }
+
+    pub fn move_vertices(&mut self, vertices: &[usize], place: impl Fn(DVec3) -> DVec3) -> Result<()> {
+        let moved = vertices.iter().map(|&vertex| Ok((vertex, whole_point(place(self.map.vertices[vertex].point()))?)));
+        let mut moved = moved.collect::<Result<Vec<_>>>()?;
+        moved.retain(|&(vertex, position)| self.map.vertices[vertex].position != position);
+        let faces = self.faces_using(&moved.iter().map(|&(vertex, _)| vertex).collect::<Vec<_>>());
+        self.reshape(&faces, |map| {
+            moved.iter().for_each(|&(vertex, position)| map.vertices_mut()[vertex].position = position);
+            Ok(())
+        })
+    }
+
+    /// Moves a vertex with all others in its place, so that the faces which meet there stay joined.
+    pub fn drag(&mut self, vertex: usize, to: DVec3) -> Result<()> {
+        let from = self.map.vertices[vertex].position;
+        let together: Vec<usize> =
+            (0..self.map.vertices.len()).filter(|&i| self.map.vertices[i].position == from).collect();
+        self.move_vertices(&together, |_| to)
+    }
+
+    /// Changes the shape of some faces. Those whose coordinates followed their alignment still do afterwards;
+    /// the others keep theirs, since the game's own rule may differ from our guess.
+    pub fn reshape(&mut self, faces: &[usize], change: impl FnOnce(&mut Map) -> Result<()>) -> Result<()> {
+        let aligned: Vec<usize> = faces.iter().copied().filter(|&face| self.is_aligned(face)).collect();
+        change(self.map)?;
+        if !faces.is_empty() {
+            self.drop_octree();
+        }
+        self.align(&aligned);
+        Ok(())
+    }
+
+    fn texture_size(&self, face: usize) -> DVec2 {
+        self.textures.size(&self.map.faces[face].texture.text())
+    }
+
+    fn is_aligned(&self, index: usize) -> bool {
+        let face = &self.map.faces[index];
+        self.map.corners(face).is_some_and(|corners| {
+            let uvs: Vec<DVec2> =
+                face.vertices.iter().map(|&vertex| to_vector(self.map.vertices[vertex as usize].uv)).collect();
+            agrees(face, &corners, &uvs, self.texture_size(index))
+        })
+    }
+
+    /// Gives faces the coordinates of their alignment. A vertex that another face shares is split off first.
+    pub fn align(&mut self, faces: &[usize]) {
+        if faces.is_empty() {
+            return;
+        }
+        let mut users = vec![0u32; self.map.vertices.len()];
+        for &vertex in self.map.faces.iter().flat_map(|face| &face.vertices) {
+            users.get_mut(vertex as usize).into_iter().for_each(|count| *count += 1);
+        }
+        for &index in faces {
+            let Some(corners) = self.map.corners(&self.map.faces[index]) else { continue };
+            for (corner, uv) in
+                coordinates(&self.map.faces[index], &corners, self.texture_size(index)).into_iter().enumerate()
+            {
+                let mut vertex = self.map.faces[index].vertices[corner] as usize;
+                if self.map.vertices[vertex].uv != to_reals(uv) && users[vertex] > 1 {
+                    users[vertex] -= 1;
+                    users.push(1);
+                    vertex = self.map.push_vertices([self.map.vertices[vertex]])[0] as usize;
+                    self.map.faces_mut()[index].vertices[corner] = vertex as u32;
+                }
+                self.map.vertices_mut()[vertex].uv = to_reals(uv);
+            }
+        }
+    }
+
+    /// Scales and moves the texture so that it repeats a given number of times across the face.
+    pub fn fit_texture(&mut self, index: usize, repeats: DVec2) -> Result<()> {
+        let (mut face, size) = (self.map.faces[index].clone(), self.texture_size(index));
+        (face.scale, face.offset) = ([Real(1.0); 2], [Real(0.0); 2]);
+        let texels = coordinates(&face, &self.map.corners(&face).unwrap_or_default(), DVec2::ONE);
+        let (low, high) = texels.iter().fold((DVec2::MAX, DVec2::MIN), |(low, high), &at| (low.min(at), high.max(at)));
+        let scale = (high - low) / (size * repeats);
+        if !scale.is_finite() || scale.min_element() <= 0.0 {
+            return Err(Error::new(
+                "edit/bad-value",
+                "a texture fits only a face with area, a positive number of times",
+            ));
+        }
+        (face.scale, face.offset) = (to_reals(scale), to_reals((-low / scale).rem_euclid(size)));
+        self.map.faces_mut()[index] = face;
+        self.align(&[index]);
+        Ok(())
+    }
+}

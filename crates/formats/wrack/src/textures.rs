@@ -1,0 +1,86 @@
+//! Finding the pictures that faces name.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use glam::DVec2;
+use mapwright_core::files::{Assets, Location};
+use mapwright_core::json::Blob;
+use mapwright_core::scene::Image;
+use mapwright_core::{Error, Finding, Result, Severity};
+use rustc_hash::FxHashMap;
+
+/// The side of the stand-in for a texture that is not found.
+const MISSING_SIZE: u32 = 128;
+
+/// The textures and the lightmap of a map, decoded once for all of its snapshots.
+pub(crate) struct Textures {
+    assets: Assets,
+    loaded: Mutex<FxHashMap<String, Texture>>,
+    lightmap: Mutex<Option<(Blob, Result<Arc<Image>>)>>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Texture {
+    pub image: Arc<Image>,
+    pub has_holes: bool,
+    /// Why the image is only a stand-in.
+    pub problem: Option<Finding>,
+}
+
+impl Textures {
+    /// Searches beside the map, then beside its folder as in a mod, then in the assets.
+    pub fn new(map: Option<&Location>, assets: &Assets) -> Self {
+        let assets = assets.after(map.into_iter().flat_map(|map| map.ancestors().take(2)));
+        Self { assets, loaded: Mutex::default(), lightmap: Mutex::default() }
+    }
+
+    pub fn get(&self, name: &str) -> Texture {
+        let mut loaded = self.loaded.lock().unwrap_or_else(PoisonError::into_inner);
+        loaded.entry(name.to_lowercase()).or_insert_with(|| self.load(name)).clone()
+    }
+
+    pub fn size(&self, name: &str) -> DVec2 {
+        let image = self.get(name).image;
+        DVec2::new(image.width.into(), image.height.into())
+    }
+
+    pub fn file(&self, name: &str) -> Option<Location> {
+        let file = self.assets.find(&format!("textures/{name}")).or_else(|| self.assets.find(name));
+        file.filter(|file| !file.is_folder())
+    }
+
+    fn load(&self, name: &str) -> Texture {
+        let missing = || {
+            Error::new("wrack/missing-texture", format!("the texture `{name}` is not found"))
+                .advise("put it in `textures` beside the map, or name the game's folder or mod with `--assets`")
+        };
+        let image = self.file(name).ok_or_else(missing).and_then(|file| Image::load(&file));
+        match image {
+            Ok(image) => Texture { has_holes: image.has_transparency(), image: Arc::new(image), problem: None },
+            Err(problem) => {
+                let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
+                let image = Arc::new(Image::placeholder(stem, MISSING_SIZE, MISSING_SIZE));
+                Texture {
+                    image,
+                    has_holes: false,
+                    problem: Some(Finding::from(problem).with_severity(Severity::Warning)),
+                }
+            }
+        }
+    }
+
+    /// The picture in a map's lightmap section.
+    pub fn lightmap(&self, png: &Blob) -> Result<Arc<Image>> {
+        let mut cached = self.lightmap.lock().unwrap_or_else(PoisonError::into_inner);
+        cached.take_if(|(decoded, _)| !Arc::ptr_eq(&decoded.0, &png.0));
+        cached.get_or_insert_with(|| (png.clone(), decode_lightmap(png).map(Arc::new))).1.clone()
+    }
+}
+
+pub(crate) fn decode_lightmap(bytes: &[u8]) -> Result<Image> {
+    let bad = |cause: &str| Error::new("wrack/bad-lightmap", format!("the lightmap is unusable: {cause}"));
+    if !bytes.starts_with(b"\x89PNG") {
+        return Err(bad("it is not a PNG file"));
+    }
+    Image::decode("lightmap", bytes).map_err(|error| bad(&error.finding().message))
+}

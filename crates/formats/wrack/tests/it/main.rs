@@ -1,0 +1,53 @@
+//! Wrack maps, on files that the tests build.
+
+mod check;
+mod codec;
+mod convert;
+mod edit;
+
+use mapwright_core::files::Location;
+use mapwright_core::json::{Json, json};
+use mapwright_core::{Document, Editable};
+use mapwright_testkit as kit;
+use mapwright_wrack::MAP;
+
+/// A header of version 25 and nothing else.
+fn empty_bytes() -> Vec<u8> {
+    let mut bytes = b"MMAP\x19".to_vec();
+    bytes.resize(82, 0);
+    bytes
+}
+
+fn open(bytes: &[u8]) -> Box<dyn Document> {
+    kit::open(&MAP, &Location::memory_file("test.map", bytes)).unwrap()
+}
+
+fn bytes_of(document: &dyn Document) -> Vec<u8> {
+    kit::written(document)[0].bytes().unwrap().to_vec()
+}
+
+fn dump(document: &dyn Document) -> Json {
+    document.snapshot().unwrap().dump().unwrap()
+}
+
+fn build(dump: &Json) -> Vec<u8> {
+    MAP.build.unwrap()(dump).unwrap()
+}
+
+/// A box room of six faces as `group/0`, with a zone of its faces 1 and 4.
+fn room() -> Box<dyn Editable> {
+    let operations = json!([
+        { "op": "add", "kind": "room", "values": { "texture": "wall.png" } },
+        { "op": "add", "kind": "zone", "values": { "faces": [1, 4] } },
+    ]);
+    kit::edit(&*open(&empty_bytes()), operations).unwrap()
+}
+
+/// The room with an octree of one node.
+fn room_with_octree() -> Json {
+    let mut map = dump(&*room());
+    let bounds = [-128, 0, -128, 128, 128, 128].map(|bound: i32| bound << 16);
+    map["octree"] =
+        json!({ "prebuilt": 1, "bounds": bounds, "nodes": [{ "faces": [0, 1, 2, 3, 4, 5], "subdivided": 0 }] });
+    map
+}
