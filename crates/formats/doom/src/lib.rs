@@ -1,6 +1,33 @@
 //! Internal to Mapwright: Doom, Hexen and UDMF maps.
 
-use mapwright_core::Family;
+mod art;
+mod binary;
+mod check;
+mod document;
+mod doors;
+mod floors;
+mod map;
+mod objects;
+mod sample;
+mod scene;
+mod slopes;
+mod specials;
+mod things;
+mod tokens;
+mod udmf;
+mod wad;
+
+use mapwright_core::{Family, Format, Reading, Sample};
 
 /// The entry for the table of formats.
-pub static FAMILY: Family = Family { formats: &[], sample: None };
+pub static FAMILY: Family = Family {
+    formats: &[&WAD],
+    sample: Some(Sample { folder: "doom", entry: "keep.wad", level: None, files: sample::files }),
+};
+
+/// A WAD file, or a pk3 with maps in it.
+pub static WAD: Format = Format {
+    verified: "Freedoom's 68 maps, and Boom, Hexen-format and UDMF maps of others",
+    reading: Some(Reading { detect: document::detect, open: document::open, options: &[] }),
+    ..Format::named("doom", "Doom WAD or pk3", &["wad"])
+};

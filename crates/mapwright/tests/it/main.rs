@@ -1,6 +1,7 @@
 //! The program, run as a user runs it.
 
 mod cli;
+mod doom;
 mod ratchet;
 mod rpgmaker;
 mod sandbox;

@@ -1,0 +1,123 @@
+//! Textures that are composed from patches: `TEXTURE1` and `TEXTURE2`, and ZDoom's `TEXTURES`.
+
+use std::iter::Peekable;
+
+use glam::DVec2;
+use mapwright_core::binary::{Reader, field_le};
+use mapwright_core::text::decode;
+use mapwright_core::{Context, Findings, Result};
+use rustc_hash::FxHashMap;
+
+use super::pack::{Namespace, Pack};
+use super::read_first;
+use crate::tokens::{Token, tokens};
+use crate::wad::name;
+
+const WORLD_PANNING: u16 = 0x8000;
+
+/// Far more than any real texture has.
+const MOST_PATCHES: usize = 256;
+
+pub(super) struct Definition {
+    pub size: [u32; 2],
+    pub scale: DVec2,
+    pub world_panning: bool,
+    pub patches: Vec<PlacedPatch>,
+    /// Whether it comes from `TEXTURES`, and so wins over a picture of the same name.
+    pub is_modern: bool,
+}
+
+#[derive(Default)]
+pub(super) struct PlacedPatch {
+    pub name: String,
+    pub origin: [i32; 2],
+    pub flipped: [bool; 2],
+    /// Clockwise.
+    pub quarter_turns: i32,
+}
+
+/// The definitions of the first pack. Its patch numbers index the nearest `PNAMES`.
+pub(super) fn of(packs: &[Pack], findings: &mut Findings) -> FxHashMap<String, Definition> {
+    let mut definitions = FxHashMap::default();
+    for table in ["TEXTURE2", "TEXTURE1"] {
+        let Some(lump) = packs[0].find(Namespace::Global, table) else { continue };
+        let Some(patch_names) = read_first(packs, Namespace::Global, "PNAMES") else { continue };
+        let read = patch_names.and_then(|patch_names| classic(&lump.read()?, &patch_names)).within(|| table);
+        // Doom takes the first of two with one name.
+        definitions.extend(findings.tolerate(read).into_iter().flatten().rev());
+    }
+    for bytes in packs[0].texture_scripts.iter().filter_map(|lump| findings.tolerate(lump.read())) {
+        definitions.extend(modern(&decode(&bytes)));
+    }
+    definitions
+}
+
+fn classic(table: &[u8], patch_names: &[u8]) -> Result<Vec<(String, Definition)>> {
+    let patch_names: Vec<String> = patch_names.get(4..).unwrap_or_default().chunks(8).map(name).collect();
+    let mut reader = Reader::new(table);
+    let count: u32 = reader.le("the count")?;
+    let offsets: Vec<u32> = reader.le_list(count as usize, "the offsets")?;
+    let definition = |offset: u32| {
+        let mut reader = reader.at(offset as usize, "a texture")?;
+        let header = reader.bytes(22, "a texture")?;
+        let placed = |[x, y, patch, ..]: [i16; 5]| PlacedPatch {
+            name: patch_names.get(usize::from(patch as u16)).cloned().unwrap_or_default(),
+            origin: [x.into(), y.into()],
+            ..PlacedPatch::default()
+        };
+        let count = usize::from(field_le::<u16>(header, 20)).min(MOST_PATCHES);
+        let definition = Definition {
+            size: field_le::<[u16; 2]>(header, 12).map(u32::from),
+            scale: DVec2::from_array(
+                [header[10], header[11]].map(|eighths| if eighths == 0 { 1.0 } else { f64::from(eighths) / 8.0 }),
+            ),
+            world_panning: field_le::<u16>(header, 8) & WORLD_PANNING != 0,
+            patches: reader.le_list(count, "a texture's patches")?.into_iter().map(placed).collect(),
+            is_modern: false,
+        };
+        Ok((name(&header[..8]), definition))
+    };
+    offsets.into_iter().map(definition).collect()
+}
+
+/// Takes what it understands and passes over the rest, since the lump also defines sprites and much else.
+fn modern(text: &str) -> Vec<(String, Definition)> {
+    let (mut words, mut definitions) = (tokens(text).filter(|token| !token.is(",")).peekable(), Vec::new());
+    while let Some(word) = words.next() {
+        if ["texture", "walltexture", "flat"].iter().any(|sort| word.is(sort)) {
+            definitions.extend(modern_texture(&mut words));
+        }
+    }
+    definitions
+}
+
+fn modern_texture<'a>(words: &mut Peekable<impl Iterator<Item = Token<'a>>>) -> Option<(String, Definition)> {
+    words.next_if(|word| word.is("optional"));
+    let name = words.next()?.text().to_uppercase();
+    let size = [words.next()?.number()? as u32, words.next()?.number()? as u32];
+    let mut texture =
+        Definition { size, scale: DVec2::ONE, world_panning: false, patches: Vec::new(), is_modern: true };
+    let mut depth = i32::from(words.next_if(|word| word.is("{")).is_some());
+    while depth > 0 {
+        let word = words.next()?.text().to_lowercase();
+        let mut factor = || words.next()?.number().filter(|factor| factor.abs() > 1e-6);
+        match (&*word, texture.patches.last_mut()) {
+            ("{", _) => depth += 1,
+            ("}", _) => depth -= 1,
+            ("xscale", _) => texture.scale.x = factor()?,
+            ("yscale", _) => texture.scale.y = factor()?,
+            ("worldpanning", _) => texture.world_panning = true,
+            ("flipx", Some(patch)) => patch.flipped[0] = true,
+            ("flipy", Some(patch)) => patch.flipped[1] = true,
+            ("rotate", Some(patch)) => patch.quarter_turns = words.next()?.number()? as i32 / 90,
+            ("patch" | "graphic" | "sprite", _) => {
+                let name = words.next()?.text().to_uppercase();
+                let origin = [words.next()?.number()? as i32, words.next()?.number()? as i32];
+                texture.patches.push(PlacedPatch { name, origin, ..PlacedPatch::default() });
+                texture.patches.truncate(MOST_PATCHES);
+            }
+            _ => {}
+        }
+    }
+    Some((name, texture))
+}

@@ -1,0 +1,214 @@
+//! Textures by name, from the map's own file and from the game's.
+
+mod definitions;
+mod pack;
+mod picture;
+
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use glam::DVec2;
+use mapwright_core::files::{Assets, Location};
+use mapwright_core::scene::Image;
+use mapwright_core::text::decode;
+use mapwright_core::{Error, Findings, Result};
+use rustc_hash::FxHashMap;
+
+use self::definitions::Definition;
+pub(crate) use self::pack::wads_in;
+use self::pack::{Namespace, Pack};
+use self::picture::Palette;
+use crate::tokens::tokens;
+use crate::wad::Wad;
+
+/// How deep composed textures may use others as patches.
+const NESTING: usize = 3;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) enum Usage {
+    Wall,
+    Flat,
+}
+
+#[derive(Clone)]
+pub(crate) struct Texture {
+    pub image: Arc<Image>,
+    /// Texels for each unit.
+    pub scale: DVec2,
+    /// Whether offsets count units and not texels.
+    pub world_panning: bool,
+}
+
+impl Texture {
+    fn unscaled(image: Image) -> Self {
+        Self { image: Arc::new(image), scale: DVec2::ONE, world_panning: false }
+    }
+
+    pub fn placeholder(name: &str, usage: Usage) -> Self {
+        Self::unscaled(Image::placeholder(name, 64, if usage == Usage::Wall { 128 } else { 64 }))
+    }
+
+    pub fn size(&self) -> DVec2 {
+        DVec2::new(self.image.width.into(), self.image.height.into())
+    }
+}
+
+type Cache<K, V> = Mutex<FxHashMap<K, Arc<OnceLock<V>>>>;
+
+/// The cached value, made without holding the lock, so that maps converted side by side do not wait on each other.
+fn cached<K: Eq + std::hash::Hash, V: Clone>(cache: &Cache<K, V>, key: K, make: impl FnOnce() -> V) -> V {
+    let slot = cache.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default().clone();
+    slot.get_or_init(make).clone()
+}
+
+/// Every file that may hold textures, the one that wins first.
+pub(crate) struct Art {
+    packs: Vec<Pack>,
+    /// For each pack, its composed textures.
+    definitions: Vec<FxHashMap<String, Definition>>,
+    palette: Option<Palette>,
+    textures: Cache<(String, Usage), Result<Option<Texture>>>,
+    patches: Cache<String, Option<Arc<Image>>>,
+}
+
+impl Art {
+    /// The input comes first, then the assets, and the game's own IWAD last; it is sought beside the input too.
+    pub fn gather(input: &Location, assets: &Assets, first_map: &str, findings: &mut Findings) -> Self {
+        let mut packs: Vec<Pack> =
+            std::iter::once(input).chain(assets.roots()).flat_map(|root| Pack::all_in(root, findings)).collect();
+        if !packs.iter().any(|pack| pack.is_iwad) {
+            let beside = input.parent().map(|folder| wads_in(&folder)).unwrap_or_default();
+            let is_iwad = |file: &&Location| file.read_range(0, 4).is_ok_and(|head| head == b"IWAD");
+            packs.extend(beside.iter().filter(is_iwad).flat_map(Wad::open).map(Pack::of_wad));
+        }
+        let own_kind = if first_map.starts_with('E') { "E1M1" } else { "MAP01" };
+        let rank = |pack: &Pack| (pack.is_iwad, pack.is_iwad && pack.find(Namespace::Global, own_kind).is_none());
+        packs.get_mut(1..).unwrap_or_default().sort_by_key(rank);
+        let definitions = (0..packs.len()).map(|first| definitions::of(&packs[first..], findings)).collect();
+        let palette = findings.tolerate(read_first(&packs, Namespace::Global, "PLAYPAL").transpose()).flatten();
+        let palette = palette.and_then(|bytes| Palette::new(&bytes));
+        Self { packs, definitions, palette, textures: Cache::default(), patches: Cache::default() }
+    }
+
+    pub fn has_game(&self) -> bool {
+        self.packs.iter().any(|pack| pack.is_iwad)
+    }
+
+    /// Heretic and Hexen have a table for tinting, and Strife one for translucency.
+    pub fn is_doom(&self) -> bool {
+        let game = self.packs.iter().find(|pack| pack.is_iwad);
+        game.is_none_or(|game| ["TINTTAB", "XLATAB"].iter().all(|name| game.find(Namespace::Global, name).is_none()))
+    }
+
+    /// The sky that a MAPINFO lump gives a map, or else the one that Doom would.
+    pub fn sky_name(&self, map: &str) -> String {
+        let stated = ["UMAPINFO", "ZMAPINFO", "MAPINFO"].into_iter().find_map(|lump| {
+            let bytes = read_first(&self.packs, Namespace::Global, lump)?.ok()?;
+            let text = decode(&bytes);
+            let words: Vec<_> = tokens(&text).filter(|token| !token.is_symbol()).collect();
+            let is_ours = |name: &str| name.eq_ignore_ascii_case(map) || format!("MAP{name:0>2}") == map;
+            let start = words.windows(2).position(|pair| pair[0].is("map") && is_ours(&pair[1].text()))?;
+            let mut own = words[start + 1..].windows(2).take_while(|pair| !pair[0].is("map"));
+            Some(own.find(|pair| pair[0].is("sky1") || pair[0].is("skytexture"))?[1].text().to_uppercase())
+        });
+        stated.unwrap_or_else(|| {
+            match (map.as_bytes(), map.strip_prefix("MAP").and_then(|number| number.parse().ok())) {
+                ([b'E', episode @ b'1'..=b'4', b'M', ..], _) => format!("SKY{}", char::from(*episode)),
+                (_, Some(12..=20)) => "SKY2".to_owned(),
+                (_, Some(21..=u32::MAX)) => "SKY3".to_owned(),
+                _ => "SKY1".to_owned(),
+            }
+        })
+    }
+
+    /// `None` if no file has it.
+    pub fn texture(&self, name: &str, usage: Usage) -> Result<Option<Texture>> {
+        cached(&self.textures, (name.to_owned(), usage), || {
+            // ZDoom lets any picture go anywhere, but one of the expected sort wins.
+            let (first, second): (Lookup, Lookup) =
+                if usage == Usage::Wall { (Self::wall, Self::flat) } else { (Self::flat, Self::wall) };
+            let loose = || Some(self.picture(name, &self.patch_bytes(name)?.ok()?).map(Texture::unscaled));
+            first(self, name).or_else(|| second(self, name)).or_else(loose).transpose()
+        })
+    }
+
+    fn wall(&self, name: &str) -> Option<Result<Texture>> {
+        self.packs.iter().zip(&self.definitions).find_map(|(pack, definitions)| match definitions.get(name) {
+            Some(definition) if definition.is_modern => Some(self.compose(name, definition, NESTING)),
+            classic => self.lone_texture(pack, name).or_else(|| Some(self.compose(name, classic?, NESTING))),
+        })
+    }
+
+    fn lone_texture(&self, pack: &Pack, name: &str) -> Option<Result<Texture>> {
+        Some(
+            pack.find(Namespace::Textures, name)?
+                .read()
+                .and_then(|bytes| self.picture(name, &bytes))
+                .map(Texture::unscaled),
+        )
+    }
+
+    fn flat(&self, name: &str) -> Option<Result<Texture>> {
+        self.packs.iter().zip(&self.definitions).find_map(|(pack, definitions)| {
+            if let Some(definition) = definitions.get(name).filter(|definition| definition.is_modern) {
+                return Some(self.compose(name, definition, NESTING));
+            }
+            // A flat and a wall can share a name, and their files must not.
+            let is_taken = || self.definitions.iter().any(|definitions| definitions.contains_key(name));
+            let decode = |bytes: Vec<u8>| {
+                picture::flat(
+                    if is_taken() { format!("{name}_FLAT") } else { name.into() },
+                    &bytes,
+                    self.palette.as_ref(),
+                )
+            };
+            self.lone_texture(pack, name)
+                .or_else(|| Some(pack.find(Namespace::Flats, name)?.read().and_then(decode).map(Texture::unscaled)))
+        })
+    }
+
+    fn picture(&self, name: &str, bytes: &[u8]) -> Result<Image> {
+        picture::patch(name, bytes, self.palette.as_ref())
+    }
+
+    fn patch_bytes(&self, name: &str) -> Option<Result<Vec<u8>>> {
+        let namespaces = [Namespace::Patches, Namespace::Textures, Namespace::Global];
+        self.packs
+            .iter()
+            .find_map(|pack| namespaces.iter().find_map(|&namespace| pack.find(namespace, name)))
+            .map(pack::Lump::read)
+    }
+
+    fn patch(&self, name: &str, nesting: usize) -> Option<Arc<Image>> {
+        let lump = cached(&self.patches, name.to_owned(), || match self.patch_bytes(name) {
+            Some(bytes) => self.picture(name, &bytes.ok()?).ok().map(Arc::new),
+            None => picture::flat(
+                name.into(),
+                &read_first(&self.packs, Namespace::Flats, name)?.ok()?,
+                self.palette.as_ref(),
+            )
+            .ok()
+            .map(Arc::new),
+        });
+        lump.or_else(|| {
+            let definition = self.definitions.iter().find_map(|definitions| definitions.get(name))?;
+            Some(self.compose(name, definition, nesting.checked_sub(1)?).ok()?.image)
+        })
+    }
+
+    fn compose(&self, name: &str, definition: &Definition, nesting: usize) -> Result<Texture> {
+        let [width, height] = definition.size;
+        Image::check_size(width, height)?;
+        let mut image = Image::from_fn(name, width, height, |_, _| [0; 4]);
+        for placed in &definition.patches {
+            let missing = || Error::new("doom/missing-texture", format!("its patch `{}` is not found", placed.name));
+            picture::stamp(&mut image, &*self.patch(&placed.name, nesting).ok_or_else(missing)?, placed);
+        }
+        Ok(Texture { image: Arc::new(image), scale: definition.scale, world_panning: definition.world_panning })
+    }
+}
+
+type Lookup = fn(&Art, &str) -> Option<Result<Texture>>;
+
+fn read_first(packs: &[Pack], namespace: Namespace, name: &str) -> Option<Result<Vec<u8>>> {
+    packs.iter().find_map(|pack| pack.find(namespace, name)).map(pack::Lump::read)
+}

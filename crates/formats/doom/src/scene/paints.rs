@@ -1,0 +1,103 @@
+//! One material for each way in which a texture is used.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use mapwright_core::scene::{Alpha, Color, Lighting, Material, Surface};
+use mapwright_core::text::{counted, some_of};
+use mapwright_core::{Finding, Findings};
+
+use crate::art::{Art, Texture, Usage};
+use crate::map::{Light, Paint, Sector};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Finish {
+    Solid,
+    Sky,
+    /// Its holes show, and perhaps more.
+    SeeThrough {
+        opacity: u8,
+        surface: Surface,
+    },
+}
+
+#[derive(Clone)]
+pub(super) struct Coat {
+    pub material: Arc<Material>,
+    pub texture: Texture,
+}
+
+type Materials = Vec<(Finish, Arc<Material>)>;
+
+pub(super) struct Paints<'a> {
+    art: &'a Art,
+    known: BTreeMap<(String, Usage), (Texture, Materials)>,
+    missing: BTreeSet<String>,
+    broken: Findings,
+}
+
+impl<'a> Paints<'a> {
+    pub fn new(art: &'a Art) -> Self {
+        Self { art, known: BTreeMap::new(), missing: BTreeSet::new(), broken: Findings::default() }
+    }
+
+    pub fn coat(&mut self, name: &str, usage: Usage, finish: Finish) -> Coat {
+        let (texture, materials) = self.known.entry((name.to_owned(), usage)).or_insert_with(|| {
+            let found = self.art.texture(name, usage);
+            match &found {
+                Err(error) if self.art.has_game() => {
+                    let message = format!("the texture `{name}` is unusable: {}", error.finding().message);
+                    self.broken.push(Finding::warning("doom/bad-texture", message));
+                }
+                Err(_) | Ok(None) => _ = self.missing.insert(name.to_owned()),
+                Ok(Some(_)) => {}
+            }
+            (found.ok().flatten().unwrap_or_else(|| Texture::placeholder(name, usage)), Vec::new())
+        });
+        let known = materials.iter().position(|(known, _)| *known == finish).unwrap_or_else(|| {
+            materials.push((finish, Arc::new(material(name, texture, finish))));
+            materials.len() - 1
+        });
+        Coat { material: materials[known].1.clone(), texture: texture.clone() }
+    }
+
+    pub fn report(self, findings: &mut Findings) {
+        findings.extend(self.broken);
+        if !self.missing.is_empty() {
+            let message =
+                format!("{} not found: {}", counted(self.missing.len(), "texture"), some_of(&self.missing, 12));
+            let advice = match self.art.has_game() {
+                true => "name the WAD or pk3 that has them with `--assets`; until then their size is a guess",
+                false => "name the game's IWAD, as in `--assets doom2.wad`; until then their size is a guess",
+            };
+            findings.push(Finding::warning("doom/missing-texture", message).advise(advice));
+        }
+    }
+}
+
+fn material(name: &str, texture: &Texture, finish: Finish) -> Material {
+    let solid =
+        Material { pixelated: true, lighting: Lighting::Vertex, ..Material::textured(name, texture.image.clone()) };
+    match finish {
+        Finish::Solid => solid,
+        Finish::Sky => Material { surface: Surface::Sky, lighting: Lighting::Full, ..solid },
+        // Without its picture a fence would be a wall that hides the room.
+        Finish::SeeThrough { surface, .. } if texture.image.is_placeholder => {
+            Material { alpha: Alpha::Blend, color: [255, 255, 255, 110], surface, ..solid }
+        }
+        Finish::SeeThrough { opacity, surface } => {
+            let alpha = if opacity == 255 { Alpha::Cutout } else { Alpha::Blend };
+            Material { alpha, color: [255, 255, 255, opacity], surface, ..solid }
+        }
+    }
+}
+
+/// The light on a surface of a sector, as a vertex colour.
+pub(super) fn light_on(paint: &Paint, sector: &Sector) -> Color {
+    let level = match paint.light {
+        Light::Added(extra) => sector.light.saturating_add(extra),
+        Light::Absolute(level) => level,
+    };
+    let [red, green, blue] = sector.color.map(|channel| (i32::from(channel) * level.clamp(0, 255) / 255) as u8);
+    [red, green, blue, 255]
+}

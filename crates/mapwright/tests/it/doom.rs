@@ -1,0 +1,174 @@
+//! The main job: a Doom level becomes a Wrack map, a glTF file and a picture.
+
+use std::path::PathBuf;
+use std::process::Command;
+
+use mapwright_core::scene::Image;
+use mapwright_testkit as kit;
+use serde_json::{Value as Json, json};
+
+use crate::sandbox::{Sandbox, codes};
+
+fn with_map() -> Sandbox {
+    let sandbox = Sandbox::with_samples();
+    sandbox.line(0, "convert doom/keep.wad keep.map");
+    sandbox
+}
+
+fn picture(sandbox: &Sandbox, arguments: &str) -> Image {
+    sandbox.line(0, &format!("render {arguments} shot.png --size 320x200"));
+    Image::decode("", &sandbox.read("shot.png")).unwrap()
+}
+
+fn share_alike(a: &Image, b: &Image) -> f64 {
+    let alike = a.pixels().iter().zip(b.pixels()).filter(|(a, b)| a.iter().zip(*b).all(|(a, b)| a.abs_diff(*b) <= 8));
+    alike.count() as f64 / a.pixels().len() as f64
+}
+
+#[test]
+fn the_wrack_map_looks_like_its_source() {
+    let sandbox = with_map();
+    assert_eq!(codes(&sandbox.line(0, "check keep.map")), ["wrack/no-start"]);
+    sandbox.line(1, "check keep.map --strict");
+    let source = picture(&sandbox, "doom/keep.wad --doors open");
+    assert!(share_alike(&source, &picture(&sandbox, "keep.map")) > 0.99);
+    assert!(share_alike(&source, &picture(&sandbox, "keep.map --view top")) < 0.9);
+}
+
+#[test]
+fn a_template_gives_its_settings_and_things_and_moves_the_start_to_the_origin() {
+    let sandbox = with_map();
+    sandbox.line(0, "edit keep.map -o start.map add thing name=start data=c0ffee");
+    sandbox.line(0, "edit start.map set settings author=Ada");
+    let report = sandbox.line(0, "convert doom/keep.wad out.map --template start.map --octree");
+    assert!(!codes(&report).contains(&"wrack/no-start"));
+    assert_eq!(sandbox.line(0, "list out.map thing/0")["object"]["properties"][1]["value"], "c0ffee");
+    let facts = &sandbox.line(0, "info out.map")["facts"];
+    assert_eq!((&facts["author"], &facts["octree_order"]), (&json!("Ada"), &json!("+x +y +z")));
+    assert_eq!(codes(&sandbox.line(0, "check out.map --strict")), [""; 0]);
+    let entities: Json = serde_json::from_slice(&sandbox.read("out.entities.json")).unwrap();
+    let start = &entities["entities"][0];
+    assert_eq!(
+        (&start["name"], &start["position"], &start["angle"]),
+        (&json!("player 1 start"), &json!([0.0, 0.0, 0.0]), &json!(90.0))
+    );
+}
+
+#[test]
+fn a_package_holds_the_map_and_only_the_textures_that_were_not_renamed() {
+    let sandbox = Sandbox::with_samples();
+    sandbox.write("names.toml", "\u{feff}[textures]\r\nlava = \"flr_moltenlava1.png\"\r\n");
+    sandbox.line(0, "convert doom/keep.wad keep.wpk --textures names.toml");
+    let findings = &sandbox.line(0, "check keep.wpk")["findings"];
+    assert_eq!(findings[0]["message"], "the texture `flr_moltenlava1.png` is not found");
+    sandbox.line(0, "unpack keep.wpk mod");
+    assert!(sandbox.path("mod/maps/keep.map").exists() && sandbox.path("mod/textures/GRASS.png").exists());
+    assert!(!sandbox.path("mod/textures/LAVA.png").exists());
+    assert_eq!(codes(&sandbox.line(2, "edit keep.wpk delete face/0")), ["edit/read-only"]);
+}
+
+#[test]
+fn the_script_and_the_lightmap_go_in_and_come_out() {
+    let sandbox = with_map();
+    let original = sandbox.read("keep.map");
+    for (part, bytes) in [("script", b"wait 1\r\n\xff".to_vec()), ("lightmap", sandbox.read("textures/LAVA.png"))] {
+        sandbox.write("in", &bytes);
+        sandbox.line(0, &format!("edit keep.map load {part} in"));
+        assert_eq!(sandbox.read("keep.map.bak"), original);
+        sandbox.line(0, &format!("extract keep.map {part} out"));
+        assert_eq!(sandbox.read("out"), bytes);
+        sandbox.line(0, &format!("edit keep.map delete {part} --no-backup"));
+    }
+    sandbox.line(0, "dump keep.map keep.json");
+    sandbox.line(0, "build keep.json again.map");
+    assert_eq!(sandbox.read("again.map"), original);
+}
+
+#[test]
+fn a_failing_script_or_a_dry_run_changes_nothing() {
+    let sandbox = with_map();
+    let original = sandbox.read("keep.map");
+    sandbox.write(
+        "both.json",
+        r#"[{"op": "delete", "address": "face/0"}, {"op": "set", "address": "face/1", "values": {"ligth": 1}}]"#,
+    );
+    assert_eq!(sandbox.line(2, "edit keep.map --script both.json")["findings"][0]["advice"], "did you mean `light`?");
+    sandbox.line(0, "edit keep.map move face/0 --by -8,0,0 --dry-run");
+    assert_eq!(sandbox.read("keep.map"), original);
+    assert!(!sandbox.path("keep.map.bak").exists());
+}
+
+#[test]
+fn another_version_is_tried_with_a_warning_and_a_cut_file_is_an_error() {
+    let sandbox = with_map();
+    let mut bytes = sandbox.read("keep.map");
+    bytes[4] = 24;
+    sandbox.write("old.map", &bytes);
+    assert_eq!(codes(&sandbox.line(0, "info old.map")), ["wrack/unknown-version"]);
+    sandbox.write("cut.map", &bytes[..1000]);
+    assert_eq!(codes(&sandbox.line(1, "check cut.map")), ["file/truncated"]);
+}
+
+#[test]
+fn any_number_of_threads_gives_the_same_bytes() {
+    let sandbox = Sandbox::with_samples();
+    for (job, output) in [("convert", "out.wpk"), ("convert", "out.glb"), ("render", "out.png")] {
+        let [one, many] = ["1", "5"].map(|threads| {
+            kit::run(sandbox.command().args([job, "doom/keep.wad", output]).env("RAYON_NUM_THREADS", threads));
+            sandbox.read(output)
+        });
+        assert!(one == many, "{output}");
+    }
+}
+
+#[test]
+#[ignore = "needs the corpus, freedoom and the glTF validator"]
+fn every_real_map_converts_to_valid_wrack_and_gltf() {
+    let freedoom = [1, 2].map(|game| PathBuf::from(format!("/usr/share/games/doom/freedoom{game}.wad")));
+    let corpus = kit::corpus_files("doom", &["wad"]).into_iter().map(|file| file.path().to_owned());
+    let mut converted = 0;
+    for wad in freedoom.iter().cloned().chain(corpus) {
+        let sandbox = Sandbox::new();
+        let convert = |format: &str| {
+            let (wad, assets) = (wad.to_str().unwrap(), freedoom[1].to_str().unwrap());
+            sandbox.json(0, &["convert", wad, format, "--all", "--format", format, "--assets", assets])
+        };
+        convert("wrack");
+        assert!(codes(&sandbox.line(0, "check wrack")).iter().all(|&code| code == "wrack/no-start"), "{wad:?}");
+        let models: Vec<PathBuf> = convert("glb")["files"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|file| sandbox.path(file.as_str().unwrap()))
+            .collect();
+        assert!(kit::validate_gltf(&models).iter().all(|&triangles| triangles >= 4), "{wad:?}");
+        converted += models.len();
+    }
+    assert_eq!(converted, 68 + 19);
+}
+
+#[test]
+#[ignore = "needs blender and the glTF validator"]
+fn blender_opens_every_export_at_its_size_in_metres() {
+    const MEASURE: &str = "
+import bpy, numpy, sys
+numpy.bool = bool
+for path in ('keep.glb', 'keep.gltf', 'keep.obj'):
+    bpy.ops.wm.read_factory_settings(use_empty=True)
+    (bpy.ops.wm.obj_import if path.endswith('obj') else bpy.ops.import_scene.gltf)(filepath=path)
+    points = [o.matrix_world @ v.co for o in bpy.data.objects if o.type == 'MESH' for v in o.data.vertices]
+    size = [round(max(p[i] for p in points) - min(p[i] for p in points), 2) for i in range(3)]
+    print('measured', size, any(image.size[0] == 128 for image in bpy.data.images))";
+    let sandbox = Sandbox::with_samples();
+    for format in ["glb", "gltf", "obj"] {
+        sandbox.line(0, &format!("convert doom/keep.wad keep.{format}"));
+    }
+    let triangles = sandbox.line(0, "info doom/keep.wad")["triangles"].as_u64().unwrap();
+    assert_eq!(kit::validate_gltf(&["keep.glb", "keep.gltf"].map(|name| sandbox.path(name))), [triangles; 2]);
+    let output = kit::run(
+        Command::new("blender")
+            .args(["-b", "--python-exit-code", "1", "--python-expr", MEASURE])
+            .current_dir(sandbox.path("")),
+    );
+    assert_eq!(output.matches("measured [71.0, 50.0, 8.75] True").count(), 3, "{output}");
+}
