@@ -50,17 +50,24 @@ struct Walk {
 
 impl Walk {
     /// Returns how deep the value is.
+    #[inline(always)]
     fn visit(&mut self, value: &mut Value) -> usize {
+        match *value {
+            Value::Outer(number) => self.follow(number, value),
+            _ if value.has_identity() => self.visit_object(value),
+            _ => {
+                self.weight = self.weight.saturating_add(2);
+                0
+            }
+        }
+    }
+
+    fn visit_object(&mut self, value: &mut Value) -> usize {
         let weight_before = self.weight;
         self.weight = self.weight.saturating_add(match value {
             Value::Text { bytes, .. } | Value::Float(bytes) | Value::User(_, bytes) => 2 + bytes.len(),
             _ => 2,
         });
-        match value {
-            &mut Value::Outer(number) => return self.follow(number, value),
-            _ if !value.has_identity() => return 0,
-            _ => {}
-        }
         let early = (!is_numbered_last(value)).then(|| self.take_number());
         self.open.push(early.map(|(number, _)| number));
         let mut height = 1;

@@ -33,6 +33,12 @@ pub(crate) fn read(bytes: &[u8]) -> Result<(Value, &[u8])> {
     Ok((value, parser.input.rest()))
 }
 
+/// Stores a value over nil, which needs no dropping.
+#[inline(always)]
+fn put(place: &mut Value, value: Value) {
+    std::mem::forget(std::mem::replace(place, value));
+}
+
 struct Parser<'a> {
     input: Reader<'a>,
     symbols: Vec<Symbol>,
@@ -133,52 +139,78 @@ impl<'a> Parser<'a> {
         self.symbol().map(|number| self.symbols[number].clone())
     }
 
-    /// Most values hold no others, and are read without a call.
-    #[inline(always)]
     fn value(&mut self) -> Result<Value> {
-        Ok(match self.byte()? {
-            b'0' => Value::Nil,
-            b'T' => Value::Bool(true),
-            b'F' => Value::Bool(false),
-            b'i' => Value::Int(self.integer()?.try_into().map_err(|_| self.bad("an integer is too large"))?),
-            tag => {
-                self.depth += 1;
-                if self.depth > DEPTH {
-                    return Err(self.bad(format!("values are nested more than {DEPTH} deep")));
-                }
-                let value = self.compound(tag);
-                self.depth -= 1;
-                return value;
-            }
-        })
+        let mut value = Value::Nil;
+        self.fill(&mut value).map(|()| value)
     }
 
-    fn compound(&mut self, tag: u8) -> Result<Value> {
-        Ok(match tag {
-            b'o' => Value::Object(self.object()?),
-            b'[' => {
-                let count = self.count()?;
-                let mut items = Vec::with_capacity(count.min(TRUSTED_COUNT));
-                for _ in 0..count {
-                    items.push(self.value()?);
-                }
-                Value::Array(items)
+    /// Reads a value into a place that holds nil. Building it where it will stay, and most values without a call,
+    /// is much faster than handing it up through results.
+    #[inline(always)]
+    fn fill(&mut self, place: &mut Value) -> Result<()> {
+        match self.byte()? {
+            b'0' => {}
+            b'T' => put(place, Value::Bool(true)),
+            b'F' => put(place, Value::Bool(false)),
+            b'i' => {
+                put(place, Value::Int(self.integer()?.try_into().map_err(|_| self.bad("an integer is too large"))?))
             }
-            b'"' => Value::Text { bytes: self.bytes()?.into(), marked: false },
-            b'I' if self.input.rest().first() != Some(&b':') => self.annotated()?,
-            b'@' => {
-                let number = self.integer()?.try_into().map_err(|_| self.bad("a link has a negative number"))?;
-                self.linked.push(number);
-                Value::Outer(number)
+            _ if self.depth == DEPTH => return Err(self.too_deep()),
+            tag => {
+                self.depth += 1;
+                self.compound(tag, place)?;
+                self.depth -= 1;
             }
-            _ => self.uncommon(tag)?,
-        })
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn too_deep(&self) -> Error {
+        self.bad(format!("values are nested more than {DEPTH} deep"))
+    }
+
+    #[inline(always)]
+    fn compound(&mut self, tag: u8, place: &mut Value) -> Result<()> {
+        match tag {
+            b'o' => self.fill_object(place),
+            b'[' => self.fill_array(place),
+            b'"' => self.fill_text(place),
+            b'I' if self.input.rest().first() != Some(&b':') => self.fill_annotated(place),
+            _ => self.uncommon(tag).map(|value| put(place, value)),
+        }
+    }
+
+    #[inline(never)]
+    fn fill_object(&mut self, place: &mut Value) -> Result<()> {
+        self.object().map(|object| put(place, Value::Object(object)))
+    }
+
+    #[inline(never)]
+    fn fill_array(&mut self, place: &mut Value) -> Result<()> {
+        let count = self.count()?;
+        let mut items = Vec::with_capacity(count.min(TRUSTED_COUNT));
+        for _ in 0..count {
+            self.fill(items.push_mut(Value::Nil))?;
+        }
+        put(place, Value::Array(items));
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn fill_text(&mut self, place: &mut Value) -> Result<()> {
+        self.bytes().map(|bytes| put(place, Value::Text { bytes: bytes.into(), marked: false }))
     }
 
     #[inline(never)]
     fn uncommon(&mut self, tag: u8) -> Result<Value> {
         Ok(match tag {
             b':' | b';' | b'I' => self.symbol_after(tag).map(|number| Value::Symbol(self.symbols[number].clone()))?,
+            b'@' => {
+                let number = self.integer()?.try_into().map_err(|_| self.bad("a link has a negative number"))?;
+                self.linked.push(number);
+                Value::Outer(number)
+            }
             b'f' => Value::Float(self.bytes()?.into()),
             b'{' => Value::Hash(self.pairs()?),
             b'u' => Value::User(self.name()?, self.bytes()?.into()),
@@ -197,23 +229,32 @@ impl<'a> Parser<'a> {
     }
 
     fn wrapped(&mut self) -> Result<Value> {
-        Some(self.value()?).filter(Value::has_identity).ok_or_else(|| self.bad("only an object can be wrapped"))
+        let value = self.value()?;
+        self.require_identity(&value).map(|()| value)
     }
 
-    fn annotated(&mut self) -> Result<Value> {
-        let (mut inner, count) = (self.wrapped()?, self.count()?);
-        let mut variables = Vec::new();
+    fn require_identity(&self, wrapped: &Value) -> Result<()> {
+        if wrapped.has_identity() { Ok(()) } else { Err(self.bad("only an object can be wrapped")) }
+    }
+
+    #[inline(never)]
+    fn fill_annotated(&mut self, place: &mut Value) -> Result<()> {
+        self.fill(place)?;
+        self.require_identity(place)?;
+        let (count, mut variables) = (self.count()?, Vec::new());
         for _ in 0..count {
-            let (name, value) = (self.symbol()?, self.value()?);
+            let (name, mut value) = (self.symbol()?, Value::Nil);
+            self.fill(&mut value)?;
             if let (1, b"E", true, Value::Text { marked: marked @ false, .. }) =
-                (count, self.symbols[name].bytes(), value.is_true(), &mut inner)
+                (count, self.symbols[name].bytes(), value.is_true(), &mut *place)
             {
                 *marked = true;
-                return Ok(inner);
+                return Ok(());
             }
             variables.push((self.symbols[name].clone(), value));
         }
-        Ok(Rare::Annotated { inner, variables }.into())
+        *place = Rare::Annotated { inner: std::mem::take(place), variables }.into();
+        Ok(())
     }
 
     fn pairs(&mut self) -> Result<Vec<(Value, Value)>> {
@@ -227,7 +268,7 @@ impl<'a> Parser<'a> {
         for _ in 0..count {
             let name = self.symbol()?;
             self.names.push(name);
-            values.push(self.value()?);
+            self.fill(values.push_mut(Value::Nil))?;
         }
         let layout = match &self.layouts[class] {
             Some((names, layout)) if names.iter().eq(&self.names[first..]) => layout.clone(),

@@ -62,7 +62,7 @@ impl<T: Clone> Slot<T> {
 
     fn get_mut(&mut self, decode: impl FnOnce(&[u8]) -> Result<T>) -> Option<Result<&mut T>> {
         let present = self.get(decode)?.cloned();
-        Some(present.map(|present| Arc::make_mut(self.changed.get_or_insert_with(|| present))))
+        Some(present.map(|present| Arc::make_mut(self.changed.get_or_insert(present))))
     }
 }
 

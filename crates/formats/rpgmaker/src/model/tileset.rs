@@ -119,12 +119,12 @@ impl Tileset {
 }
 
 fn from_vx(passage: u16) -> u16 {
-    (passage & 1) * 0xf | passage & 0xd0 | (passage & 0xe) << 8
+    ((passage & 1) * 0xf) | (passage & 0xd0) | ((passage & 0xe) << 8)
 }
 
 fn from_xp(record: &Value) -> Vec<u16> {
     let [passages, priorities, tags] = ["passages", "priorities", "terrain_tags"].map(|key| numbers(record.get(key)));
     let at = |list: &[u16], id: usize| list.get(id).copied().unwrap_or(0);
-    let flags = |id| passages[id] & 0xcf | at(&priorities, id).min(1) * Flags::STAR | at(&tags, id) << 12;
+    let flags = |id| (passages[id] & 0xcf) | (at(&priorities, id).min(1) * Flags::STAR) | (at(&tags, id) << 12);
     (0..passages.len()).map(flags).collect()
 }

@@ -23,8 +23,8 @@ pub(super) fn props() -> Image {
         let mut sketch = Sketch::new();
         let (height, ground) = match id {
             ..TREE_TOP => fixture(&mut sketch, id).map(|_| (32, None)),
-            ..TREE => tall(&mut sketch, id).map(|_| (64, Some(59.0))),
-            ..BONES => obstacle(&mut sketch, id).map(|_| (32, Some(27.0))),
+            TREE_TOP..TREE => tall(&mut sketch, id).map(|_| (64, Some(59.0))),
+            BARREL..BONES => obstacle(&mut sketch, id).map(|_| (32, Some(27.0))),
             _ => litter(&mut sketch, id).map(|_| (32, None)),
         }
         .unwrap_or((0, None));

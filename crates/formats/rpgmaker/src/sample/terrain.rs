@@ -106,7 +106,7 @@ impl Spot {
     }
 
     fn carpet(self, color: u32) -> Color {
-        let is_woven = ((self.x % 16).abs_diff(8) + (self.y % 16).abs_diff(8)) % 6 == 0;
+        let is_woven = ((self.x % 16).abs_diff(8) + (self.y % 16).abs_diff(8)).is_multiple_of(6);
         match self.depth() as u32 {
             0 | 1 => CLEAR,
             4 | 5 => pixel(rgb(0xdcb45a)),
@@ -200,7 +200,7 @@ fn floor(kind: u16, spot: Spot) -> Vec3 {
         0 => spot.masonry(0x8e8c92, [16, 16], 8),
         1 => spot.masonry(0x64667a, [32, 16], 16),
         2 => spot.masonry(0xb48450, [32, 8], 12),
-        3 => spot.masonry(if (spot.x / 16 + spot.y / 16) % 2 == 0 { 0xd8d4cc } else { 0x8c94a8 }, [16, 16], 0),
+        3 => spot.masonry(if (spot.x / 16 + spot.y / 16).is_multiple_of(2) { 0xd8d4cc } else { 0x8c94a8 }, [16, 16], 0),
         4 => spot.soil(0x6c5a48, 0x85725a),
         5 => spot.masonry(0xcdb080, [16, 16], 0),
         6 => spot.stones(0xb0d8ec, 2).lerp(rgb(0xc4e4f4), 0.5),
