@@ -15,7 +15,7 @@ pub fn sample(edition: Edition) -> Location {
 }
 
 pub fn format_of(file: &Location) -> &'static Format {
-    FAMILY.formats.iter().find(|format| format.extensions[0] == file.extension()).unwrap_or(&&ACE)
+    FAMILY.formats.iter().find(|format| format.editable && format.extensions[0] == file.extension()).unwrap_or(&&ACE)
 }
 
 /// Opens a project, or a data file of any edition.
