@@ -47,7 +47,7 @@ fn flag_spawns(project: &Project, findings: &mut Findings) {
             0 if counts == [0; 4] || !(has_flag || number < 2) => None,
             0 => Some(report(format!("{tally}, though another team has some"))),
             FLAG_SPAWNS => None,
-            ..FLAG_SPAWNS => {
+            1..FLAG_SPAWNS => {
                 let finding = report(format!("{tally}, so Forge will repeat them"));
                 Some(finding.with_severity(mapwright_core::Severity::Hint))
             }

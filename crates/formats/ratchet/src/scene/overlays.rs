@@ -125,5 +125,6 @@ fn colliders(project: &Project, findings: &mut Findings) -> Vec<Node> {
 fn shell(mesh: &Mesh, id: u8) -> Mesh {
     let color = [255, 40 + (id & 15) * 3, 30 + (id >> 4) * 14, 150];
     let material = Material { lighting: Lighting::Full, ..Material::plain(format!("col_{id:x}"), color) };
-    Mesh { name: material.name.clone(), materials: vec![Arc::new(material); mesh.materials.len()], ..mesh.clone() }
+    let (name, material) = (material.name.clone(), Arc::new(material));
+    Mesh { name, materials: vec![material; mesh.materials.len()], ..mesh.clone() }
 }
