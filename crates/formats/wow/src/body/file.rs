@@ -1,0 +1,155 @@
+//! A body's file as a document, alone or as a part of its folder.
+
+use std::sync::{Arc, OnceLock};
+
+use mapwright_core::files::{Assets, Location};
+use mapwright_core::json::{Json, to_json, widen};
+use mapwright_core::scene::{Mesh, Scene};
+use mapwright_core::{
+    Address, Context, Document, Edit, Editable, Entry, Findings, Format, Info, Kind, Object, Outcome, Overlay, Result,
+    Saved, SceneRequest,
+};
+
+use super::{Body, OVERLAYS, Surface};
+use crate::WLW;
+use crate::atlas::Atlas;
+use crate::grid::empty_scene;
+use crate::wlq::WlqFile;
+
+/// An open WLW, WLM or WLL.
+#[derive(Clone)]
+pub struct BodyFile {
+    pub(crate) location: Location,
+    pub(crate) body: Arc<Body>,
+    /// `body` for a file alone, and `body/NAME` in a folder.
+    pub(crate) address: Address,
+    /// Where tiles are sought, after its own folder.
+    assets: Assets,
+    pub(super) finest_mesh: OnceLock<Option<Arc<Mesh>>>,
+}
+
+/// What an address names.
+#[derive(Clone, Copy)]
+pub(super) enum Part {
+    Body,
+    Block(usize),
+    Point(usize, usize),
+}
+
+impl BodyFile {
+    /// Reads a file.
+    pub fn open(location: &Location, assets: &Assets) -> Result<Self> {
+        Ok(Self {
+            body: Arc::new(Body::decode(&location.read()?).in_file(location.path())?),
+            location: location.clone(),
+            address: "body".into(),
+            assets: assets.clone(),
+            finest_mesh: OnceLock::new(),
+        })
+    }
+
+    pub(crate) fn in_folder(self) -> Self {
+        Self { address: Address::new("body", self.location.name()), ..self }
+    }
+
+    pub(super) fn body_mut(&mut self) -> &mut Body {
+        self.finest_mesh = OnceLock::new();
+        Arc::make_mut(&mut self.body)
+    }
+
+    pub(super) fn block_address(&self, index: usize) -> Address {
+        if self.address.as_str() == "body" { Address::new("block", index) } else { self.address.child("block", index) }
+    }
+
+    /// The rest of an address that may be one of this body's blocks or points.
+    fn within<'a>(&self, address: &'a Address) -> Option<&'a str> {
+        let is_alone = self.address.as_str() == "body";
+        let rest = if is_alone { address.as_str() } else { address.below(&self.address)?.strip_prefix('/')? };
+        rest.strip_prefix("block/")
+    }
+
+    /// The index in a block's address, which need not exist.
+    pub(super) fn block_index(&self, address: &Address) -> Option<usize> {
+        self.within(address)?.parse().ok()
+    }
+
+    pub(super) fn part(&self, address: &Address) -> Option<Part> {
+        if *address == self.address {
+            return Some(Part::Body);
+        }
+        let rest = self.within(address)?;
+        let (block, point) = rest.split_once("/point/").map_or((rest, None), |(block, point)| (block, Some(point)));
+        let block = block.parse().ok().filter(|&block| block < self.body.blocks.len())?;
+        match point {
+            Some(point) => Some(Part::Point(block, point.parse().ok().filter(|&point| point < 16)?)),
+            None => Some(Part::Block(block)),
+        }
+    }
+
+    pub(crate) fn tile_names(&self) -> Vec<String> {
+        Surface::of(&self.body).tiles().iter().map(ToString::to_string).collect()
+    }
+}
+
+impl Document for BodyFile {
+    fn format(&self) -> &'static Format {
+        &WLW
+    }
+
+    fn info(&self) -> Info {
+        let heights = Surface::of(&self.body).heights().map(|range| range.map(|height| widen(height as f32)).to_vec());
+        Info::default()
+            .with("version", self.body.version)
+            .with("liquid_type", self.liquid_type().display())
+            .with("liquid_id", self.body.liquid_id())
+            .with("heights", heights)
+            .with("second_list", self.body.second_list.len())
+            .with("tiles", self.tile_names())
+            .with("wlq", WlqFile::beside(&self.location).map(|file| file.name()))
+    }
+
+    fn kinds(&self) -> Vec<Kind> {
+        super::objects::kinds()
+    }
+
+    fn entries(&self) -> Vec<Entry> {
+        let blocks = (0..self.body.blocks.len()).map(Part::Block);
+        std::iter::once(Part::Body).chain(blocks).map(|part| self.entry(part)).collect()
+    }
+
+    fn object(&self, address: &Address) -> Option<Object> {
+        self.part(address).map(|part| self.describe(part))
+    }
+
+    fn check(&self, findings: &mut Findings) {
+        // What is wrong with the tiles is for their own check.
+        let atlas = Atlas::of(self.assets.after(self.location.parent()).roots(), &mut Findings::default());
+        self.check_on(&atlas, findings);
+    }
+
+    fn overlays(&self) -> &'static [Overlay] {
+        OVERLAYS
+    }
+
+    fn scene(&self, request: &SceneRequest, findings: &mut Findings) -> Result<Scene> {
+        Ok(Scene { nodes: vec![self.node(request, findings)], ..empty_scene(self.location.stem()) })
+    }
+
+    fn snapshot(&self) -> Option<Box<dyn Editable>> {
+        Some(Box::new(self.clone()))
+    }
+}
+
+impl Editable for BodyFile {
+    fn apply(&mut self, edit: &Edit<'_>, outcome: &mut Outcome) -> Result<()> {
+        self.edit(edit, outcome)
+    }
+
+    fn write(&self) -> Result<Saved> {
+        self.body.encode().map(Saved::File)
+    }
+
+    fn dump(&self) -> Result<Json> {
+        to_json(&*self.body)
+    }
+}

@@ -1,0 +1,78 @@
+//! A surface's height at the corners and middles of one tile's cells.
+
+use glam::{DVec2, DVec3};
+
+use crate::body::Surface;
+use crate::grid::{CELL_SIZE, TILE_CELLS, TilePlace, first_cell, mask};
+
+/// Samples are half a cell apart. One more on each side lets neighbouring tiles agree on their common vertices.
+const SIDE: usize = 2 * TILE_CELLS + 3;
+
+/// A triangle whose normal is less upright than this is a wall of water, which a grid of heights cannot hold.
+const LEAST_UPRIGHT: f64 = 0.02;
+
+/// How far outside a triangle a sample may be, as a fraction of it, so that none is lost between two.
+const SLACK: f64 = 1e-4;
+
+pub(crate) struct Coverage {
+    /// NaN where the surface is not.
+    heights: Vec<f32>,
+}
+
+impl Coverage {
+    pub fn of(surface: &Surface, place: TilePlace) -> Self {
+        let mut coverage = Self { heights: vec![f32::NAN; SIDE * SIDE] };
+        let to_sample = |point: DVec2| place.cell(point) * 2.0 + 1.0;
+        for patch in &surface.patches {
+            let [far, near] = patch.extent().map(to_sample);
+            if far.min_element() >= 0.0 && near.max_element() <= SIDE as f64 {
+                let points = patch.samples(Surface::STEPS);
+                let points: Vec<DVec3> =
+                    points.iter().map(|point| to_sample(point.truncate()).extend(point.z)).collect();
+                Surface::triangles(Surface::STEPS).for_each(|corners| coverage.draw(corners.map(|at| points[at])));
+            }
+        }
+        coverage
+    }
+
+    /// Where the surface overlaps itself, the top counts.
+    fn draw(&mut self, [a, b, c]: [DVec3; 3]) {
+        let in_yards = DVec3::new(CELL_SIZE / 2.0, CELL_SIZE / 2.0, 1.0);
+        if ((b - a) * in_yards).cross((c - a) * in_yards).normalize_or_zero().z.abs() < LEAST_UPRIGHT {
+            return;
+        }
+        let (ab, ac) = ((b - a).truncate(), (c - a).truncate());
+        let low = (a.min(b).min(c) - 1e-3).ceil().as_usizevec3();
+        let end = (a.max(b).max(c) + 1.001).floor().min(DVec3::splat(SIDE as f64)).as_usizevec3();
+        for (x, y) in (low.y..end.y).flat_map(|y| (low.x..end.x).map(move |x| (x, y))) {
+            let offset = DVec2::new(x as f64, y as f64) - a.truncate();
+            let [u, v] = [offset.perp_dot(ac), ab.perp_dot(offset)].map(|area| area / ab.perp_dot(ac));
+            if u.min(v).min(1.0 - u - v) >= -SLACK {
+                let height = &mut self.heights[y * SIDE + x];
+                *height = height.max((a.z + u * (b.z - a.z) + v * (c.z - a.z)) as f32);
+            }
+        }
+    }
+
+    fn sample(&self, x: usize, y: usize) -> Option<f32> {
+        Some(self.heights[y * SIDE + x]).filter(|height| height.is_finite())
+    }
+
+    /// The cells of a chunk whose middle the surface is over.
+    pub fn cells(&self, chunk: usize) -> u64 {
+        let [left, top] = first_cell(chunk);
+        mask(|[column, row]| self.sample(2 * (left + column) + 2, 2 * (top + row) + 2).is_some())
+    }
+
+    /// The height at a vertex of a chunk. Just beyond the surface's rim it is that of the cells around the vertex.
+    pub fn vertex(&self, chunk: usize, [column, row]: [usize; 2]) -> Option<f32> {
+        let [left, top] = first_cell(chunk);
+        let (x, y) = (2 * (left + column) + 1, 2 * (top + row) + 1);
+        self.sample(x, y).or_else(|| {
+            let around = [(x - 1, y - 1), (x + 1, y - 1), (x - 1, y + 1), (x + 1, y + 1)];
+            let heights = around.into_iter().filter_map(|(x, y)| self.sample(x, y)).map(f64::from);
+            let count = heights.clone().count();
+            (count > 0).then(|| (heights.sum::<f64>() / count as f64) as f32)
+        })
+    }
+}

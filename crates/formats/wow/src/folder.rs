@@ -1,0 +1,181 @@
+//! A map's folder as one level. Its bodies are in memory and can be edited; its tiles are read when they are needed.
+
+use std::collections::BTreeSet;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use glam::DVec2;
+use mapwright_core::files::{Location, OutputFile};
+use mapwright_core::scene::{Node, Scene};
+use mapwright_core::{
+    Address, Context, Document, Edit, Editable, Entry, Error, Finding, Findings, Format, Info, Input, Kind, Object,
+    Outcome, Overlay, Property, Result, Saved, SceneRequest,
+};
+use rayon::prelude::*;
+
+use crate::atlas::{Atlas, tiles_in};
+use crate::body::{OVERLAYS, Surface};
+use crate::format::has_extension;
+use crate::grid::{TILE_CELLS, empty_scene};
+use crate::tile::{self, COARSEST, TileFile, triangles_at};
+use crate::{BodyFile, FOLDER, Tile, TilePlace, WLW};
+
+/// The most triangles of ground in a scene: 64 tiles at full detail. A whole continent is drawn more coarsely.
+const MOST_TRIANGLES: usize = 1 << 22;
+
+/// The tiles' nodes at one detail level.
+type Terrain = Option<(u8, Vec<Result<Node>>)>;
+
+#[derive(Clone)]
+pub(crate) struct Folder {
+    root: Location,
+    bodies: Vec<BodyFile>,
+    /// Why the other bodies could not be read.
+    unread: Vec<Error>,
+    atlas: Arc<Atlas>,
+    terrain: Arc<Mutex<Terrain>>,
+}
+
+/// The body that an address of a file or folder leads into.
+pub(crate) fn body_in<'a>(document: &'a dyn Document, address: &Address) -> Option<&'a BodyFile> {
+    let in_folder = || document.downcast::<Folder>().and_then(|folder| Some(&folder.bodies[folder.holder(address)?]));
+    document.downcast().or_else(in_folder)
+}
+
+fn tile_entry(place: TilePlace, file: &Location) -> Entry {
+    let middle = place.point(DVec2::splat(TILE_CELLS as f64 / 2.0)).round();
+    Entry::new(Address::new("tile", place), "tile", file.name()).at(middle.to_array())
+}
+
+impl Folder {
+    pub fn open(input: &Input<'_>, findings: &mut Findings) -> Self {
+        let root = input.location.clone();
+        let (mut bodies, mut unread) = (Vec::new(), Vec::new());
+        for file in root.children().iter().filter(|file| has_extension(file, &WLW)) {
+            match BodyFile::open(file, input.assets) {
+                Ok(body) => bodies.push(body.in_folder()),
+                Err(error) => unread.push(error),
+            }
+        }
+        let atlas = Arc::new(Atlas::of(input.assets.after([root.clone()]).roots(), findings));
+        Self { root, bodies, unread, atlas, terrain: Arc::default() }
+    }
+
+    fn holder(&self, address: &Address) -> Option<usize> {
+        self.bodies.iter().position(|body| address.below(&body.address).is_some())
+    }
+
+    fn terrain(&self, lod: u8) -> Vec<Result<Node>> {
+        let lock = || self.terrain.lock().unwrap_or_else(PoisonError::into_inner);
+        let cached = lock().clone().filter(|(built, _)| *built == lod);
+        let (_, nodes) = cached.unwrap_or_else(|| {
+            let node = |(&place, file)| Ok(tile::node(&Tile::load(file)?, lod, None).of(Address::new("tile", place)));
+            (lod, self.atlas.files.par_iter().map(node).collect())
+        });
+        *lock() = Some((lod, nodes.clone()));
+        nodes
+    }
+}
+
+impl Document for Folder {
+    fn format(&self) -> &'static Format {
+        &FOLDER
+    }
+
+    fn info(&self) -> Info {
+        let covered: BTreeSet<TilePlace> =
+            self.bodies.iter().flat_map(|file| Surface::of(&file.body).tiles()).collect();
+        let missing = covered.iter().filter(|place| !self.atlas.files.contains_key(place));
+        Info::default()
+            .with("tiles", covered.iter().map(ToString::to_string).collect::<Vec<_>>())
+            .with("missing_tiles", missing.map(ToString::to_string).collect::<Vec<_>>())
+            .with("unreadable_bodies", self.unread.len())
+    }
+
+    fn kinds(&self) -> Vec<Kind> {
+        crate::body::kinds().into_iter().chain([Kind::with_ids("tile")]).collect()
+    }
+
+    fn entries(&self) -> Vec<Entry> {
+        let tiles = self.atlas.files.iter().map(|(&place, file)| tile_entry(place, file));
+        self.bodies.iter().flat_map(BodyFile::entries).chain(tiles).collect()
+    }
+
+    fn object(&self, address: &Address) -> Option<Object> {
+        if let Some(body) = self.holder(address) {
+            return self.bodies[body].object(address);
+        }
+        let name: String = address.id("tile")?;
+        let (column, row) = name.split_once('_')?;
+        let place = TilePlace { column: column.parse().ok()?, row: row.parse().ok()? };
+        let file = self.atlas.files.get(&place)?;
+        let properties = vec![Property::count("column", place.column.into()), Property::count("row", place.row.into())];
+        Some(Object::new(tile_entry(place, file), properties).with_opaque(file.read().ok()))
+    }
+
+    fn check(&self, findings: &mut Findings) {
+        findings.extend(self.unread.iter().cloned().map(Finding::from));
+        let of_body = |body: &BodyFile| {
+            let mut own = Findings::default();
+            body.check_on(&self.atlas, &mut own);
+            own
+        };
+        let of_tile = |file: &Location| {
+            let mut own = Findings::default();
+            match TileFile::open(file).in_file(file.path()) {
+                Ok(tile) => tile.check(&mut own),
+                // A split tile is not damaged, and was named when the folder was opened.
+                Err(error) if error.finding().code == "format/refused" => {}
+                Err(error) => own.push(error),
+            }
+            own
+        };
+        let tiles = tiles_in(&self.root);
+        let found: Vec<Findings> = self.bodies.par_iter().map(of_body).chain(tiles.par_iter().map(of_tile)).collect();
+        findings.extend(found.into_iter().flatten());
+    }
+
+    fn overlays(&self) -> &'static [Overlay] {
+        OVERLAYS
+    }
+
+    fn scene(&self, request: &SceneRequest, findings: &mut Findings) -> Result<Scene> {
+        let fits = |&lod: &u8| triangles_at(lod) * self.atlas.files.len() <= MOST_TRIANGLES;
+        let lod = (request.lod..COARSEST).find(fits).unwrap_or(COARSEST);
+        if lod > request.lod {
+            let message = format!("the ground of {} tiles is drawn at detail level {lod}", self.atlas.files.len());
+            findings.push(Finding::hint("wow/coarse-terrain", message).advise("open one tile for its full detail"));
+        }
+        self.unread.iter().for_each(|error| _ = findings.tolerate::<()>(Err(error.clone())));
+        let mut nodes: Vec<Node> = self.terrain(lod).into_iter().filter_map(|node| findings.tolerate(node)).collect();
+        nodes.extend(self.bodies.iter().map(|body| body.node(request, findings)));
+        Ok(Scene { nodes, ..empty_scene(self.root.name()) })
+    }
+
+    fn snapshot(&self) -> Option<Box<dyn Editable>> {
+        Some(Box::new(self.clone()))
+    }
+}
+
+impl Editable for Folder {
+    fn apply(&mut self, edit: &Edit<'_>, outcome: &mut Outcome) -> Result<()> {
+        let address = match edit {
+            Edit::Set { address, .. }
+            | Edit::Rotate { address, .. }
+            | Edit::Scale { address, .. }
+            | Edit::Copy { address, .. }
+            | Edit::Delete { address }
+            | Edit::Action { address, .. }
+            | Edit::Import { at: address, .. } => Some(address),
+            Edit::Add { values, .. } => values.get("beside")?.link()?,
+            Edit::Paint { .. } | Edit::PutCells { .. } => None,
+        };
+        let body = address.and_then(|address| self.holder(address));
+        let body = body.ok_or_else(|| edit.unsupported().advise("open the file of the body or tile itself"))?;
+        self.bodies[body].edit(edit, outcome)
+    }
+
+    fn write(&self) -> Result<Saved> {
+        let files = self.bodies.iter().map(|file| Ok(OutputFile::new(file.location.name(), file.body.encode()?)));
+        Ok(Saved::Project { root: self.root.clone(), files: files.collect::<Result<_>>()? })
+    }
+}

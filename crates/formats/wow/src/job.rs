@@ -1,0 +1,211 @@
+//! Flooding and draining a folder of tiles, one tile at a time.
+
+use std::collections::BTreeMap;
+
+use mapwright_core::files::Location;
+use mapwright_core::text::{counted, some_of};
+use mapwright_core::{Context, Error, Finding, Findings, Result, Severity};
+use rayon::prelude::*;
+
+use crate::atlas::Atlas;
+use crate::body::Surface;
+use crate::coverage::Coverage;
+use crate::flood::{above_ground, pour};
+use crate::grid::CHUNKS;
+use crate::liquid::Substance;
+use crate::{BodyFile, Tile, TilePlace};
+
+/// What to do to the tiles.
+#[derive(Clone, Copy, Debug)]
+pub enum Task {
+    /// Bake the bodies into MH2O, in order.
+    Flood {
+        /// The id to use in place of each body's own.
+        liquid: Option<u16>,
+        /// Whether liquid that is in a body's cells gives way. Otherwise it stays, and those cells are skipped.
+        replace: bool,
+    },
+    /// Remove the liquid under the bodies, or all of it if there are none.
+    Drain,
+}
+
+/// Counts of cells.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
+pub struct Tally {
+    /// Those that got a body's liquid.
+    pub flooded: u32,
+    /// Those that lost the liquid that they had.
+    pub drained: u32,
+    /// Those that a body would have flooded, had they been dry.
+    pub skipped: u32,
+}
+
+impl std::iter::Sum for Tally {
+    fn sum<I: Iterator<Item = Self>>(tallies: I) -> Self {
+        tallies.fold(Self::default(), |a, b| Self {
+            flooded: a.flooded + b.flooded,
+            drained: a.drained + b.drained,
+            skipped: a.skipped + b.skipped,
+        })
+    }
+}
+
+/// What will become of one tile.
+#[derive(Clone, Debug)]
+pub struct Plan {
+    /// Which tile.
+    pub place: TilePlace,
+    /// Its file.
+    pub file: Location,
+    /// What happens to its cells.
+    pub tally: Tally,
+}
+
+struct Source<'a> {
+    file: &'a BodyFile,
+    surface: Surface,
+    id: u16,
+}
+
+/// A task with its bodies and tiles. It keeps no tile in memory, so [`Job::output`] repeats the work of [`Job::plan`].
+pub struct Job<'a> {
+    task: Task,
+    sources: Vec<Source<'a>>,
+    /// Each tile's file, and which sources reach it.
+    tiles: BTreeMap<TilePlace, (Location, Vec<usize>)>,
+}
+
+impl<'a> Job<'a> {
+    /// Finds the tiles that the bodies need in `tiles`, which is a folder or one tile.
+    pub fn new(task: Task, bodies: &'a [BodyFile], tiles: &Location, findings: &mut Findings) -> Result<Self> {
+        let mut unusable = Findings::default();
+        let atlas = Atlas::of(std::slice::from_ref(tiles), &mut unusable);
+        let is_fatal = |finding: &&Finding| atlas.files.is_empty() || finding.code == "wow/repeated-tile";
+        if let Some(finding) = unusable.iter().find(is_fatal) {
+            return Err(finding.clone().with_severity(Severity::Error).into());
+        }
+        findings.extend(unusable);
+        let sources: Vec<Source<'_>> = bodies.iter().map(|body| source(body, task, findings)).collect::<Result<_>>()?;
+        let every_tile = atlas.files.iter().filter(|_| bodies.is_empty());
+        let mut needed: BTreeMap<_, _> = every_tile.map(|(&place, file)| (place, (file.clone(), Vec::new()))).collect();
+        for (index, source) in sources.iter().enumerate() {
+            let mut missing = Vec::new();
+            for place in source.surface.tiles() {
+                match atlas.files.get(&place) {
+                    Some(file) => needed.entry(place).or_insert_with(|| (file.clone(), Vec::new())).1.push(index),
+                    None => missing.push(place),
+                }
+            }
+            if !missing.is_empty() {
+                let message = format!("it reaches tiles that are missing: {}", some_of(missing, 200));
+                findings.push(Finding::warning("wow/missing-tile", message).in_file(source.file.location.path()));
+            }
+        }
+        if needed.is_empty() {
+            return Err(Error::new("wow/no-tiles", "this holds no tile for the job").in_file(tiles.path()));
+        }
+        Ok(Self { task, sources, tiles: needed })
+    }
+
+    /// The tiles that will change. It fails if any tile cannot take the change.
+    pub fn plan(&self, findings: &mut Findings) -> Result<Vec<Plan>> {
+        let tallies: Vec<_> =
+            self.tiles.par_iter().map(|(&place, _)| self.work(place).map(|(_, tallies)| tallies)).collect();
+        let mut by_source = vec![Tally::default(); self.sources.len()];
+        let mut plans = Vec::new();
+        for ((&place, (file, sources)), tallies) in self.tiles.iter().zip(tallies) {
+            let tallies = tallies?;
+            for (&source, &tally) in sources.iter().zip(&tallies) {
+                by_source[source] = [by_source[source], tally].into_iter().sum();
+            }
+            plans.push(Plan { place, file: file.clone(), tally: tallies.into_iter().sum() });
+        }
+        for (source, tally) in self.sources.iter().zip(by_source).filter(|_| matches!(self.task, Task::Flood { .. })) {
+            findings.extend(shortfall(tally).map(|finding| finding.in_file(source.file.location.path())));
+        }
+        plans.retain(|plan| plan.tally.flooded + plan.tally.drained > 0);
+        Ok(plans)
+    }
+
+    /// The new bytes of a planned tile.
+    pub fn output(&self, plan: &Plan) -> Result<Vec<u8>> {
+        let (mut tile, _) = self.work(plan.place)?;
+        tile.store_liquid();
+        Ok(tile.encode())
+    }
+
+    /// The changed tile, and a tally for each source that reaches it.
+    fn work(&self, place: TilePlace) -> Result<(Tile, Vec<Tally>)> {
+        let (file, sources) = &self.tiles[&place];
+        let mut tile = Tile::load(file)?;
+        if sources.is_empty() {
+            let tally = (0..CHUNKS).map(|chunk| drain(&mut tile, chunk, u64::MAX)).sum();
+            return Ok((tile, vec![tally]));
+        }
+        let mut tallies = Vec::new();
+        for source in sources.iter().map(|&index| &self.sources[index]) {
+            let coverage = Coverage::of(&source.surface, place);
+            let change = |chunk| match self.task {
+                Task::Drain => drain(&mut tile, chunk, coverage.cells(chunk)),
+                Task::Flood { replace, .. } => flood(&mut tile, chunk, &coverage, source.id, replace),
+            };
+            tallies.push((0..CHUNKS).map(change).sum::<Tally>());
+        }
+        if matches!(self.task, Task::Flood { .. }) && tile.predates_mh2o() {
+            return Err(Tile::too_old().in_file(file.path()));
+        }
+        tile.liquid.iter().try_for_each(|chunk| chunk.validate()).in_file(file.path())?;
+        Ok((tile, tallies))
+    }
+}
+
+fn source<'a>(file: &'a BodyFile, task: Task, findings: &mut Findings) -> Result<Source<'a>> {
+    let (surface, path) = (Surface::of(&file.body), file.location.path());
+    let left_out = file.body.blocks.len() - surface.patches.len();
+    if left_out > 0 {
+        let message = format!("{} with points that are not finite will be left out", counted(left_out, "block"));
+        findings.push(Finding::warning("wow/not-finite", message).in_file(path));
+    }
+    let Task::Flood { liquid, .. } = task else { return Ok(Source { file, surface, id: 0 }) };
+    let id = liquid.or(file.body.liquid_id()).ok_or_else(|| {
+        let error = Error::new("wow/unknown-liquid", format!("liquid type {} is not known", file.body.liquid_type));
+        error.in_file(path).advise("give --liquid ID")
+    })?;
+    if Substance::of(id).is_molten() {
+        let message = "lava and slime are written with vertex format 1, which no real tile has confirmed";
+        findings.push(Finding::warning("wow/lava-unverified", message).in_file(path).advise("look at it in the game"));
+    }
+    Ok(Source { file, surface, id })
+}
+
+fn shortfall(tally: Tally) -> Option<Finding> {
+    match tally {
+        Tally { skipped: 0, flooded: 0, .. } => {
+            let finding =
+                Finding::warning("wow/underground", "it floods no cell: it is empty, tiny or under the ground");
+            Some(finding)
+        }
+        Tally { skipped: 0, .. } => None,
+        Tally { skipped, .. } => {
+            let message = format!("liquid was already in {}, and was kept", counted(skipped as usize, "cell"));
+            Some(Finding::warning("wow/already-wet", message).advise("--replace puts the body in its place"))
+        }
+    }
+}
+
+fn drain(tile: &mut Tile, chunk: usize, cells: u64) -> Tally {
+    let drained = (tile.wet(chunk) & cells).count_ones();
+    tile.dry(chunk, cells);
+    Tally { drained, ..Tally::default() }
+}
+
+fn flood(tile: &mut Tile, chunk: usize, coverage: &Coverage, id: u16, replace: bool) -> Tally {
+    let mut sheet = above_ground(tile, coverage, chunk, id);
+    let drained = if replace { drain(tile, chunk, sheet.wet).drained } else { 0 };
+    let skipped = sheet.wet & tile.wet(chunk);
+    sheet.wet &= !skipped;
+    if sheet.wet != 0 {
+        pour(tile, chunk, &sheet);
+    }
+    Tally { flooded: sheet.wet.count_ones(), drained, skipped: skipped.count_ones() }
+}

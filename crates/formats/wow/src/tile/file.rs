@@ -1,0 +1,211 @@
+//! A tile's file as a document.
+
+use std::sync::{Arc, OnceLock};
+
+use glam::DVec2;
+use mapwright_core::binary::field_le;
+use mapwright_core::files::Location;
+use mapwright_core::json::{Json, from_json, to_json, widen};
+use mapwright_core::scene::{Node, Scene};
+use mapwright_core::{
+    Address, Document, Edit, Editable, Entry, Error, Finding, Findings, Format, Info, Kind, Object, Outcome, Property,
+    Result, Saved, SceneRequest,
+};
+
+use super::{CHUNK, CHUNK_INDEX, ChunkLiquid, HEADER, LIQUID, Section, Tile, node, offsets_in};
+use crate::ADT;
+use crate::flood::submerged;
+use crate::grid::{CHUNKS, cells, corners, empty_scene};
+
+/// How far a chunk may be from its place in the tile.
+const MISPLACED: f64 = 0.1;
+
+#[derive(Clone)]
+pub(crate) struct TileFile {
+    location: Location,
+    tile: Arc<Tile>,
+    finest: OnceLock<Node>,
+}
+
+fn chunk_address(chunk: usize) -> Address {
+    Address::new("chunk", chunk)
+}
+
+fn chunk_index(address: &Address) -> Option<usize> {
+    address.id("chunk").filter(|&chunk| chunk < CHUNKS)
+}
+
+impl TileFile {
+    pub fn open(location: &Location) -> Result<Self> {
+        Ok(Self { location: location.clone(), tile: Arc::new(Tile::load(location)?), finest: OnceLock::new() })
+    }
+
+    fn chunk_entry(&self, chunk: usize) -> Entry {
+        let middle = self.tile.place.point_in(chunk, DVec2::splat(4.0)).as_vec2();
+        let position = middle.extend(self.tile.chunks[chunk].corner([4, 4])).to_array().map(widen);
+        Entry::new(chunk_address(chunk), "chunk", if self.tile.wet(chunk) == 0 { "" } else { "wet" }).at(position)
+    }
+
+    fn chunk_object(&self, index: usize) -> Option<Object> {
+        let (tile, chunk) = (&self.tile, &self.tile.chunks[index]);
+        let liquid = Some(&tile.liquid[index]).filter(|liquid| !liquid.layers.is_empty());
+        let properties = vec![
+            Property::integer("area", chunk.area, 0..=u32::MAX.into()).read_only(),
+            Property::integer("holes", chunk.holes, 0..=0xffff).read_only().help("a bit for each 2 by 2 cells"),
+            Property::count("wet_cells", tile.wet(index).count_ones() as usize),
+            Property::data("liquid", to_json(&liquid).ok()?).help("its part of MH2O"),
+        ];
+        let object = Object::new(self.chunk_entry(index), properties).with_opaque(&tile.sections[chunk.section].data);
+        Some(object.with_action("drain", "Removes its liquid", Vec::new()))
+    }
+
+    /// The header and the index count only with their offsets blanked, as those follow from the sections' sizes.
+    fn tile_object(&self) -> Object {
+        let content = |section: &Section| {
+            let mut data = section.data.to_vec();
+            offsets_in(section).0.for_each(|word| data[4 * word..][..4].fill(0));
+            (section.tag, data)
+        };
+        let own = self.tile.sections.iter().filter(|section| ![CHUNK, LIQUID].contains(&section.tag));
+        let place = self.tile.place;
+        let properties = vec![Property::count("column", place.column.into()), Property::count("row", place.row.into())];
+        Object::new(self.tile_entry(), properties).with_opaque((own.map(content).collect::<Vec<_>>(), &self.tile.tail))
+    }
+
+    fn tile_entry(&self) -> Entry {
+        Entry::new("tile", "tile", self.tile.place.to_string())
+    }
+
+    fn check_layout(&self, findings: &mut Findings) {
+        let tile = &self.tile;
+        let numbers: Vec<String> = self.location.stem().rsplitn(3, '_').take(2).map(str::to_owned).collect();
+        if let [Ok(row), Ok(column)] = numbers.iter().map(|number| number.parse::<u8>()).collect::<Vec<_>>()[..]
+            && (column, row) != (tile.place.column, tile.place.row)
+        {
+            let message = format!("its name says {column}_{row}, but its chunks are those of tile {}", tile.place);
+            findings.push(Finding::warning("wow/misnamed-tile", message));
+        }
+        for section in tile.sections.iter().filter(|section| [HEADER, CHUNK_INDEX].contains(&section.tag)) {
+            let (words, base) = offsets_in(section);
+            let offsets = words.map(|word| field_le::<u32>(&section.data, 4 * word)).filter(|&offset| offset != 0);
+            let is_stray = |&offset: &u32| tile.sections.iter().all(|to| Some(to.known_as) != offset.checked_add(base));
+            if let Some(offset) = offsets.into_iter().find(is_stray) {
+                let message =
+                    format!("{} has the offset {offset}, where no section starts", section.tag.escape_ascii());
+                findings.push(Finding::warning("wow/size", message));
+            }
+        }
+    }
+
+    fn check_chunk(&self, index: usize) -> Vec<Finding> {
+        let (tile, chunk) = (&self.tile, &self.tile.chunks[index]);
+        let mut findings = Vec::new();
+        let is_finite =
+            |sheet: &super::Sheet| cells(sheet.wet).flat_map(corners).all(|[x, y]| sheet.heights[y][x].is_finite());
+        if !chunk.is_finite() || !tile.sheets(index).all(|sheet| is_finite(&sheet)) {
+            findings.push(Finding::error("wow/not-finite", "it has a height that is not finite"));
+        } else if tile.sheets(index).any(|sheet| sheet.wet != 0 && submerged(chunk, &sheet) == 0) {
+            findings.push(Finding::hint("wow/underground", "a layer of its liquid lies wholly under the ground"));
+        }
+        if !chunk.corner_point.abs_diff_eq(tile.place.point_in(index, DVec2::ZERO), MISPLACED) {
+            findings.push(Finding::warning(
+                "wow/misplaced-chunk",
+                "its position does not fit that of the tile's first chunk",
+            ));
+        }
+        if tile.liquid[index].layers.iter().any(|layer| layer.is_short()) {
+            findings
+                .push(Finding::warning("wow/size", "its liquid has fewer bytes of vertices than their format needs"));
+        }
+        findings
+    }
+}
+
+impl Document for TileFile {
+    fn format(&self) -> &'static Format {
+        &ADT
+    }
+
+    fn info(&self) -> Info {
+        let tile = &self.tile;
+        let wet = || (0..CHUNKS).map(|chunk| tile.wet(chunk).count_ones());
+        let mut ids: Vec<u16> = (0..CHUNKS).flat_map(|chunk| tile.sheets(chunk)).map(|sheet| sheet.id).collect();
+        ids.sort_unstable();
+        ids.dedup();
+        Info::default()
+            .with("tile", tile.place.to_string())
+            .with("liquid_format", if tile.predates_mh2o() { "MCLQ" } else { "MH2O" })
+            .with("wet_chunks", wet().filter(|&cells| cells > 0).count())
+            .with("wet_cells", wet().sum::<u32>())
+            .with("liquid_ids", ids)
+            .with("holes", tile.chunks.iter().map(|chunk| chunk.holes.count_ones()).sum::<u32>())
+    }
+
+    fn kinds(&self) -> Vec<Kind> {
+        vec![Kind::with_ids("tile"), Kind::with_ids("chunk")]
+    }
+
+    fn entries(&self) -> Vec<Entry> {
+        [self.tile_entry()].into_iter().chain((0..CHUNKS).map(|chunk| self.chunk_entry(chunk))).collect()
+    }
+
+    fn object(&self, address: &Address) -> Option<Object> {
+        if address.as_str() == "tile" { Some(self.tile_object()) } else { self.chunk_object(chunk_index(address)?) }
+    }
+
+    fn check(&self, all: &mut Findings) {
+        let mut findings = Findings::default();
+        self.check_layout(&mut findings);
+        for chunk in 0..CHUNKS {
+            findings.extend(self.check_chunk(chunk).into_iter().map(|finding| finding.at(chunk_address(chunk))));
+        }
+        all.extend(findings.into_iter().map(|finding| finding.in_file(self.location.path())));
+    }
+
+    fn scene(&self, request: &SceneRequest, _: &mut Findings) -> Result<Scene> {
+        let build = || node(&self.tile, request.lod, Some(chunk_address)).of("tile".into());
+        let node = if request.lod == 0 { self.finest.get_or_init(build).clone() } else { build() };
+        Ok(Scene { nodes: vec![node], ..empty_scene(self.location.stem()) })
+    }
+
+    fn snapshot(&self) -> Option<Box<dyn Editable>> {
+        Some(Box::new(self.clone()))
+    }
+}
+
+impl Editable for TileFile {
+    fn apply(&mut self, edit: &Edit<'_>, _: &mut Outcome) -> Result<()> {
+        let (Edit::Set { address, .. } | Edit::Action { address, .. }) = edit else { return Err(edit.unsupported()) };
+        let chunk = chunk_index(address).ok_or_else(|| edit.unsupported())?;
+        self.finest = OnceLock::new();
+        let tile = Arc::make_mut(&mut self.tile);
+        if let Edit::Set { values, .. } = edit {
+            let liquid = from_json::<Option<ChunkLiquid>>(&values.get("liquid")?.to_json())?.unwrap_or_default();
+            liquid.validate()?;
+            if tile.predates_mh2o() && !liquid.layers.is_empty() {
+                return Err(Tile::too_old());
+            }
+            tile.liquid[chunk] = liquid;
+        } else {
+            tile.dry(chunk, u64::MAX);
+        }
+        tile.store_liquid();
+        Ok(())
+    }
+
+    fn write(&self) -> Result<Saved> {
+        Ok(Saved::File(self.tile.encode()))
+    }
+
+    fn dump(&self) -> Result<Json> {
+        self.tile.dump()
+    }
+}
+
+impl Tile {
+    pub(crate) fn too_old() -> Error {
+        let error =
+            Error::new("wow/old-tile", "this tile is of a client before 3.0, which keeps liquid in MCLQ and not MH2O");
+        error.advise("save it with a map editor for 3.3.5 first")
+    }
+}
