@@ -43,6 +43,23 @@ pub fn save(folder: &Path, files: &[OutputFile], backup: Backup) -> Result<Vec<P
     Ok(changed.iter().map(|file| folder.join(&file.path)).collect())
 }
 
+/// Writes files that are too many to hold in memory: all of them or none. `content` makes the one of each index.
+pub fn save_each(
+    folder: &Path,
+    names: &[String],
+    backup: Backup,
+    mut content: impl FnMut(usize) -> Result<Vec<u8>>,
+) -> Result<Vec<PathBuf>> {
+    if let Some(name) = names.iter().find(|name| !stays_inside(name)) {
+        return Err(Error::new("file/unsafe-path", format!("the name `{name}` leads out of the folder")));
+    }
+    let entries = names.iter().map(|name| Entry { path: name.clone(), deleted: false });
+    Journal::new(folder, entries.collect(), backup).run(|index, out| {
+        out.write_all(&content(index)?).map_err(|e| Error::io("write", &folder.join(&names[index]), &e))
+    })?;
+    Ok(names.iter().map(|name| folder.join(name)).collect())
+}
+
 /// Writes one file.
 pub fn save_file(path: &Path, bytes: &[u8], backup: Backup) -> Result<()> {
     let (folder, name) = split(path)?;
