@@ -4,6 +4,7 @@ mod doom;
 mod measure;
 mod ratchet;
 mod rpgmaker;
+mod wow;
 
 use std::process::Command;
 
@@ -15,6 +16,7 @@ type Group = (&'static str, fn(&Bench));
 const GROUPS: &[Group] = &[
     ("doom", doom::run), //
     ("ratchet", ratchet::run),
+    ("wow", wow::run),
     ("rpgmaker", rpgmaker::run),
 ];
 

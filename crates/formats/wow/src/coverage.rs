@@ -5,8 +5,9 @@ use glam::{DVec2, DVec3};
 use crate::body::Surface;
 use crate::grid::{CELL_SIZE, TILE_CELLS, TilePlace, first_cell, mask};
 
-/// Samples are half a cell apart. One more on each side lets neighbouring tiles agree on their common vertices.
-const SIDE: usize = 2 * TILE_CELLS + 3;
+/// Samples are half a cell apart. One more cell on each side lets neighbouring tiles agree on their common vertices.
+const MARGIN: usize = 2;
+const SIDE: usize = 2 * (TILE_CELLS + MARGIN) + 1;
 
 /// A triangle whose normal is less upright than this is a wall of water, which a grid of heights cannot hold.
 const LEAST_UPRIGHT: f64 = 0.02;
@@ -22,7 +23,7 @@ pub(crate) struct Coverage {
 impl Coverage {
     pub fn of(surface: &Surface, place: TilePlace) -> Self {
         let mut coverage = Self { heights: vec![f32::NAN; SIDE * SIDE] };
-        let to_sample = |point: DVec2| place.cell(point) * 2.0 + 1.0;
+        let to_sample = |point: DVec2| place.cell(point) * 2.0 + MARGIN as f64;
         for patch in &surface.patches {
             let [far, near] = patch.extent().map(to_sample);
             if far.min_element() >= 0.0 && near.max_element() <= SIDE as f64 {
@@ -61,16 +62,20 @@ impl Coverage {
     /// The cells of a chunk whose middle the surface is over.
     pub fn cells(&self, chunk: usize) -> u64 {
         let [left, top] = first_cell(chunk);
-        mask(|[column, row]| self.sample(2 * (left + column) + 2, 2 * (top + row) + 2).is_some())
+        mask(|[column, row]| self.sample(2 * (left + column) + MARGIN + 1, 2 * (top + row) + MARGIN + 1).is_some())
     }
 
-    /// The height at a vertex of a chunk. Just beyond the surface's rim it is that of the cells around the vertex.
+    /// The height at a vertex of a chunk. Just beyond the surface's rim the cells around it carry their slope on.
     pub fn vertex(&self, chunk: usize, [column, row]: [usize; 2]) -> Option<f32> {
         let [left, top] = first_cell(chunk);
-        let (x, y) = (2 * (left + column) + 1, 2 * (top + row) + 1);
+        let (x, y) = (2 * (left + column) + MARGIN, 2 * (top + row) + MARGIN);
         self.sample(x, y).or_else(|| {
             let around = [(x - 1, y - 1), (x + 1, y - 1), (x - 1, y + 1), (x + 1, y + 1)];
-            let heights = around.into_iter().filter_map(|(x, y)| self.sample(x, y)).map(f64::from);
+            let carried = |(middle_x, middle_y): (usize, usize)| {
+                let middle = self.sample(middle_x, middle_y)?;
+                Some(middle + (middle - self.sample(2 * middle_x - x, 2 * middle_y - y).unwrap_or(middle)))
+            };
+            let heights = around.into_iter().filter_map(carried).map(f64::from);
             let count = heights.clone().count();
             (count > 0).then(|| (heights.sum::<f64>() / count as f64) as f32)
         })

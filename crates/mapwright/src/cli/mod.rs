@@ -14,6 +14,7 @@ mod list;
 mod ratchet;
 mod render;
 mod report;
+mod wow;
 
 use std::process::ExitCode;
 
@@ -57,6 +58,7 @@ enum Command {
     Unpack(archive::Unpack),
     Pack(archive::Pack),
     Ratchet(ratchet::Ratchet),
+    Wow(wow::Wow),
     #[command(subcommand)]
     Carmageddon(carmageddon::Carmageddon),
     /// Print the completions for a shell
@@ -82,6 +84,7 @@ impl Command {
             Self::Unpack(command) => command.run(report),
             Self::Pack(command) => command.run(report),
             Self::Ratchet(command) => command.run(report),
+            Self::Wow(command) => command.run(report),
             Self::Carmageddon(command) => command.run(report),
             Self::Completions { shell } => {
                 let mut script = Vec::new();

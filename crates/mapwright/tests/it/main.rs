@@ -5,3 +5,4 @@ mod doom;
 mod ratchet;
 mod rpgmaker;
 mod sandbox;
+mod wow;

@@ -164,6 +164,7 @@ impl BodyFile {
         let index = self.insert_unlinked(self.body.blocks.len(), block, outcome);
         let body = self.body_mut();
         body.connect(index, 0..index);
+        body.close_seams(index);
         // The editor's own files count columns and rows from 0.
         for (along, by) in body.blocks.iter_mut().flat_map(|block| block.grid.iter_mut().zip(shift)) {
             along.0 += by;

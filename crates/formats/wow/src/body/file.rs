@@ -6,13 +6,14 @@ use mapwright_core::files::{Assets, Location};
 use mapwright_core::json::{Json, to_json, widen};
 use mapwright_core::scene::{Mesh, Scene};
 use mapwright_core::{
-    Address, Context, Document, Edit, Editable, Entry, Findings, Format, Info, Kind, Object, Outcome, Overlay, Result,
-    Saved, SceneRequest,
+    Address, Context, Document, Edit, Editable, Entry, Error, Findings, Format, Info, Kind, Object, Outcome, Overlay,
+    Result, Saved, SceneRequest,
 };
 
 use super::{Body, OVERLAYS, Surface};
 use crate::WLW;
 use crate::atlas::Atlas;
+use crate::format::has_extension;
 use crate::grid::empty_scene;
 use crate::wlq::WlqFile;
 
@@ -46,6 +47,16 @@ impl BodyFile {
             assets: assets.clone(),
             finest_mesh: OnceLock::new(),
         })
+    }
+
+    /// The bodies in a file, or directly in a folder.
+    pub fn open_all(location: &Location) -> Result<Vec<Self>> {
+        let mut files = if location.is_folder() { location.children() } else { vec![location.clone()] };
+        files.retain(|file| !location.is_folder() || has_extension(file, &WLW));
+        if files.is_empty() {
+            return Err(Error::new("wow/no-bodies", "the folder holds no WLW, WLM or WLL").in_file(location.path()));
+        }
+        files.iter().map(|file| Self::open(file, &Assets::default())).collect()
     }
 
     pub(crate) fn in_folder(self) -> Self {

@@ -85,6 +85,20 @@ impl Body {
         }
     }
 
+    /// Makes a block meet its neighbours exactly. They move only where they disagree among themselves.
+    pub(super) fn close_seams(&mut self, index: usize) {
+        for ((_, own), its) in self.linked_points(index).collect::<Vec<_>>() {
+            let point = self.point(its);
+            if point.is_finite() {
+                self.blocks[index].set_point(own, point);
+            }
+        }
+        let welds = self.welds();
+        for (at, &first) in welds.iter().enumerate().filter(|(_, first)| welds[16 * index..][..16].contains(first)) {
+            self.blocks[at / 16].points[at % 16] = self.blocks[first / 16].points[first % 16];
+        }
+    }
+
     pub(super) fn insert_block(&mut self, index: usize, block: Block) {
         let links = self.blocks.iter_mut().flat_map(Block::links_mut);
         links.filter(|link| link.0 >= index as i32).for_each(|link| link.0 = link.0.saturating_add(1));

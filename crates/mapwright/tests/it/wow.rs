@@ -1,0 +1,77 @@
+//! Bodies of liquid and tiles on the command line.
+
+use mapwright_testkit::{corpus, validate_gltf};
+use serde_json::json;
+
+use crate::sandbox::{Sandbox, codes};
+
+const TILES: [&str; 2] = ["Valley_32_32.adt", "Valley_33_32.adt"];
+
+#[test]
+fn draining_what_was_flooded_gives_the_tile_back() {
+    let sandbox = Sandbox::with_samples();
+    let before = sandbox.read("wow/Valley_33_32.adt");
+    let planned = sandbox.line(0, "wow flood wow/river.wlw --tiles wow --dry-run");
+    assert_eq!(sandbox.read("wow/Valley_33_32.adt"), before);
+    assert_eq!(sandbox.line(0, "wow flood wow --tiles wow")["tiles"], planned["tiles"]);
+    assert_eq!(sandbox.read("wow/Valley_33_32.adt.bak"), before);
+    let again = sandbox.line(0, "wow flood wow/river.wlw --tiles wow");
+    assert_eq!((codes(&again), &again["files"]), (vec!["wow/already-wet"], &json!([])));
+    sandbox.line(0, "wow drain wow/river.wlw --tiles wow/Valley_33_32.adt -o drained");
+    assert_eq!(sandbox.read("drained/Valley_33_32.adt"), before);
+}
+
+#[test]
+fn a_tile_is_known_by_its_chunks_and_a_missing_one_is_named() {
+    let sandbox = Sandbox::with_samples();
+    sandbox.write("few/Other_1_1.ADT", sandbox.read("wow/Valley_32_32.adt"));
+    let report = sandbox.line(0, "wow flood wow/river.wlw --tiles few -o out --liquid 7");
+    assert_eq!(codes(&report), ["wow/lava-unverified", "wow/missing-tile"]);
+    assert!(report["findings"][1]["message"].as_str().unwrap().ends_with("33_32"));
+    assert_eq!(sandbox.line(0, "info out/Other_1_1.ADT")["facts"]["liquid_ids"], json!([7]));
+    assert_eq!(codes(&sandbox.line(0, "check few/Other_1_1.ADT")), ["wow/misnamed-tile"]);
+    sandbox.write("few/twin.adt", sandbox.read("wow/Valley_32_32.adt"));
+    assert_eq!(codes(&sandbox.line(2, "wow flood wow/river.wlw --tiles few")), ["wow/repeated-tile"]);
+}
+
+#[test]
+fn one_damaged_tile_leaves_all_as_they_were() {
+    let sandbox = Sandbox::with_samples();
+    let [first, second] = TILES.map(|name| sandbox.read(&format!("wow/{name}")));
+    sandbox.write("wow/Valley_33_32.adt", &second[..second.len() / 2]);
+    assert_eq!(codes(&sandbox.line(2, "wow flood wow/river.wlw --tiles wow")), ["file/truncated"]);
+    assert_eq!(sandbox.read("wow/Valley_32_32.adt"), first);
+}
+
+#[test]
+fn a_new_body_names_its_tiles() {
+    let sandbox = Sandbox::new();
+    assert_eq!(sandbox.line(0, "wow new pit.wlm --rectangle -10,-60,40,-10 --height -3")["blocks"], 4);
+    let facts = sandbox.line(0, "info pit.wlm")["facts"].clone();
+    assert_eq!((&facts["tiles"], &facts["liquid_id"]), (&json!(["32_31", "32_32"]), &json!(7)));
+    assert_eq!(codes(&sandbox.line(2, "wow new line.wlw --outline 0,0,50,50,100,100 --height 0")), ["wow/bad-outline"]);
+    assert_eq!(codes(&sandbox.line(2, "wow new far.wlw --rectangle 0,0,NaN,1e9 --height 0")), ["wow/bad-outline"]);
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn a_tile_from_before_mh2o_is_refused() {
+    let sandbox = Sandbox::new();
+    sandbox.line(0, "wow new pond.wlw --rectangle 900,-1200,1000,-1100 --height 300");
+    let tiles = corpus("wow/adt");
+    let report = sandbox.json(2, &["wow", "flood", "pond.wlw", "--tiles", tiles.to_str().unwrap(), "-o", "out"]);
+    assert_eq!(codes(&report), ["wow/old-tile"]);
+    assert!(!sandbox.path("out").exists());
+}
+
+#[test]
+#[ignore = "needs the corpus and the glTF validator"]
+fn bodies_and_tiles_convert_to_valid_gltf() {
+    let sandbox = Sandbox::with_samples();
+    let inputs = [corpus("wow/rebuilt"), corpus("wow/adt/Northrend_37_25.adt"), sandbox.path("wow/river.wlw")];
+    let outputs = ["bodies.glb", "tile.glb", "river.glb"].map(|name| sandbox.path(name));
+    for (input, output) in inputs.iter().zip(&outputs) {
+        sandbox.json(0, &["convert", input.to_str().unwrap(), output.to_str().unwrap()]);
+    }
+    assert_eq!(validate_gltf(&outputs), [9 * 512, 65_536 + 2 * 379, 34 * 512]);
+}
