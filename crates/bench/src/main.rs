@@ -1,5 +1,6 @@
 //! Mapwright's benchmarks, each beside its peer: `cargo run --release -p mapwright-bench [GROUP...]`.
 
+mod carmageddon;
 mod doom;
 mod measure;
 mod ratchet;
@@ -14,6 +15,7 @@ use measure::Bench;
 type Group = (&'static str, fn(&Bench));
 
 const GROUPS: &[Group] = &[
+    ("carmageddon", carmageddon::run),
     ("doom", doom::run), //
     ("ratchet", ratchet::run),
     ("wow", wow::run),

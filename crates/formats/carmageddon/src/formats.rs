@@ -83,7 +83,7 @@ fn detect_pix(probe: &Probe<'_>) -> Verdict {
 fn detect_brender(probe: &Probe<'_>) -> Verdict {
     let is_text = !probe.head.is_empty() && !probe.head.contains(&0);
     if is_text && has_extension(probe, &["mat"]) && probe.head.windows(10).any(|bytes| bytes == b"identifier") {
-        return Verdict::Refused("a BRender material script, which the games do not read".to_owned());
+        return Verdict::Refused("a BRender material script".to_owned());
     }
     // Countless other programs use the remaining extensions.
     Verdict::of(probe.head.starts_with(&brender::MAGIC), !is_text && has_extension(probe, &["act"]))

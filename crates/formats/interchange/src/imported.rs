@@ -128,3 +128,62 @@ pub(crate) fn node_of(name: &str, contents: impl IntoIterator<Item = Content>) -
     let first = nodes.next().unwrap_or_else(|| Node::new(NODE, name, Content::Group));
     Node { children: nodes.collect(), ..first }
 }
+
+#[cfg(test)]
+mod tests {
+    use mapwright_core::json::json;
+    use mapwright_core::scene::Falloff;
+    use mapwright_testkit::{assert_keeps_contract, assert_survives_damage, open};
+
+    use super::*;
+    use crate::gltf::GLTF;
+    use crate::obj::OBJ;
+
+    fn scene(format: &Format, name: &str, text: &str) -> Result<Scene> {
+        let document = open(format, &Location::memory_file(name, text.as_bytes()))?;
+        assert_keeps_contract(&*document);
+        assert_survives_damage(format, name, text.as_bytes(), 300);
+        document.scene(&SceneRequest::default(), &mut Findings::default())
+    }
+
+    #[test]
+    fn gltf_keeps_instances_lights_emission_lines_and_empties() {
+        let mut file = json!({
+            "asset": {"version": "2.0"},
+            "nodes": [
+                {"children": [1, 2, 3, 4], "translation": [10, 0, 0]}, {"mesh": 0}, {"mesh": 0, "scale": [3, 3, 3]},
+                {"name": "grid"}, {"extensions": {"KHR_lights_punctual": {"light": 0}}},
+            ],
+            "meshes": [{"primitives": [
+                {"attributes": {"POSITION": 0}, "material": 0}, {"attributes": {"POSITION": 0}, "mode": 2},
+            ]}],
+            "materials": [{"emissiveFactor": [1, 0, 0]}],
+            "accessors": [{"bufferView": 0, "componentType": 5121, "type": "VEC3", "count": 3}],
+            "bufferViews": [{"buffer": 0, "byteLength": 9}],
+            "buffers": [{"uri": "data:;base64,AAAAAQAAAAEA"}],
+            "extensions": {"KHR_lights_punctual": {"lights": [{"type": "point"}]}},
+        });
+        let read = scene(&GLTF, "a.gltf", &file.to_string()).unwrap();
+        let meshes: Vec<_> = read.meshes().map(|(_, mesh)| mesh).collect();
+        assert!(std::sync::Arc::ptr_eq(meshes[0], meshes[1]));
+        assert_eq!((meshes[0].materials[0].emission, read.bounds().max), (Vec3::X, Vec3::new(13.0, 3.0, 0.0)));
+        let nodes = &read.nodes[0].children;
+        assert!(matches!(&nodes[0].children[0].content, Content::Curve(curve) if curve.closed));
+        assert!(matches!(nodes[2].content, Content::Marker(_)));
+        assert!(matches!(nodes[3].content, Content::Light(light) if light.falloff == Falloff::INVERSE_SQUARE));
+        file["scenes"] = json!([{"nodes": [0]}]);
+        file["nodes"][3]["children"] = json!([0]);
+        assert_eq!(scene(&GLTF, "a.gltf", &file.to_string()).unwrap_err().finding().code, "gltf/invalid");
+    }
+
+    #[test]
+    fn obj_keeps_signs_in_names_and_joins_lines() {
+        let text =
+            "o &43 lamp\nv 0 0 0\nv 2 0 0\nv 2 2 0\nv 0 2 0\nusemtl #roof\nf 1 2 \\\n3 4\no path\nl 2 3\nl 1 2\n";
+        let read = scene(&OBJ, "a.obj", text).unwrap();
+        let (placed, mesh) = read.meshes().next().unwrap();
+        assert_eq!((&*placed.node.name, &*mesh.materials[0].name, mesh.triangle_count()), ("&43 lamp", "#roof", 2));
+        assert!(matches!(&read.nodes[1].content, Content::Curve(curve) if curve.points.len() == 3));
+        assert!(scene(&OBJ, "a.obj", "v 0 0 0\nf 1 2 3").unwrap_err().to_string().starts_with("line 2"));
+    }
+}

@@ -17,7 +17,7 @@ use crate::store::split;
 pub(super) enum Carmageddon {
     Explain(Explain),
     Preprocess(Preprocess),
-    /// Make enciphered text files readable; the game reads them either way
+    /// Make enciphered text files readable; encipher them again before you play
     #[command(after_help = "Example:\n  mapwright carmageddon decipher DATA/RACES/CITYA1.TXT -o citya1.txt")]
     Decipher(Texts),
     /// Encipher text files

@@ -1,5 +1,6 @@
 //! The program, run as a user runs it.
 
+mod carmageddon;
 mod cli;
 mod doom;
 mod ratchet;

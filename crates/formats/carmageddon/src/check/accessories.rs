@@ -2,7 +2,7 @@
 
 use glam::{Mat3, Vec3};
 use mapwright_core::json::{Json, widen};
-use mapwright_core::{Address, Finding, Operation};
+use mapwright_core::{Address, Finding, Operation, Severity};
 use rustc_hash::FxHashSet;
 
 use super::Checker;
@@ -106,7 +106,9 @@ impl Checker<'_> {
     pub(super) fn powerup_beyond_list(&self, number: usize) -> Option<Finding> {
         let count = self.level.powerups.as_ref()?.list("powerup")?.items.len();
         let message = format!("powerup {number} is beyond the {count} in POWERUP.TXT");
-        (number >= count).then(|| Finding::error("carmageddon/powerup-beyond-list", message))
+        // The first game ignores such a powerup, and its demos ship with some.
+        let severity = self.level.game.pick(Severity::Warning, Severity::Error);
+        (number >= count).then(|| Finding::new(severity, "carmageddon/powerup-beyond-list", message))
     }
 
     fn billboard(&self, actor: Actor<'_>) -> Option<Finding> {

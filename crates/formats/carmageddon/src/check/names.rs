@@ -56,15 +56,20 @@ impl Checker<'_> {
     fn unresolved_in_text(&mut self) {
         let Some(race) = self.level.race() else { return };
         let actors: FxHashSet<String> = self.level.tree().iter().map(|actor| latin1::key(actor.name())).collect();
+
         for reference in race.layout.references.iter().filter(|reference| reference.is_vital) {
             let name = race.name_at(reference.line);
+            // The Christmas demo ships a race whose funks name materials that it lacks.
+            let severity = if reference.class == Class::Material { Severity::Warning } else { Severity::Error };
             let finding = match reference.class {
                 Class::Actor if actors.is_empty() || actors.contains(&latin1::key(name)) => None,
                 Class::Actor => {
-                    Some(Finding::error("carmageddon/unresolved-name", format!("no actor is named `{name}`")))
+                    Some(Finding::new(severity, "carmageddon/unresolved-name", format!("no actor is named `{name}`")))
                 }
-                class => self.unresolved(class, name, Severity::Error),
+                class => self.unresolved(class, name, severity),
             };
+            let finding =
+                finding.map(|finding| finding.advise("the game stops when it loads this race; correct the name"));
             finding.into_iter().for_each(|finding| self.in_text(Place::Line(reference.line + 1), finding));
         }
     }

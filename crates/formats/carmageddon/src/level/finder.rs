@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use crate::brender::pixelmap::Pixelmap;
 use crate::brender::{self, Class};
 use crate::palette::Palette;
-use crate::text::Text;
+use crate::text::{Lines, Text};
 use crate::twt;
 
 /// The folders of a game's data that a level's files stand in.
@@ -60,6 +60,12 @@ impl Finder {
     /// Whether a file lies in the level's own data, and so may be changed.
     pub fn owns(&self, file: &Location) -> bool {
         self.root.as_ref().is_some_and(|root| file.relative_to(root).is_some())
+    }
+
+    /// Whether `RACES.TXT` names this race; `None` if there is no such list.
+    pub fn offers(&self, race: &str) -> Option<bool> {
+        let list = Lines::read(&self.find(&[], "RACES.TXT")?.read().ok()?);
+        Some(list.counted().any(|line| line.word(0).eq_ignore_ascii_case(race)))
     }
 
     /// The name of the first noncar file of each number.

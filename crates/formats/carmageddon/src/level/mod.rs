@@ -9,7 +9,7 @@ mod open;
 use std::ops::Range;
 use std::sync::Arc;
 
-pub(crate) use finder::Finder;
+pub(crate) use finder::{Finder, PIXELMAP_FOLDERS};
 pub(crate) use library::Library;
 use mapwright_core::files::Location;
 use mapwright_core::{Context, Format, Result};

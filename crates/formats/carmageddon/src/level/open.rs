@@ -162,11 +162,7 @@ impl Level {
         let mut races = [self.finder.all("RACES", &["txt"]), self.finder.all("", &["txt"])].concat();
         races.retain(|file| self.finder.owns(file) && race_game(file) == Some(Game::One));
         races.retain(|file| read_text(file).is_some_and(|race| lists(&race, file_name)));
-        if let Some(offered) = self.finder.find(&[], "RACES.TXT").as_ref().and_then(read_text) {
-            races.sort_by_key(|file| {
-                !offered.lines.counted().any(|line| line.word(0).eq_ignore_ascii_case(&file.name()))
-            });
-        }
+        races.sort_by_cached_key(|file| self.finder.offers(&file.name()) != Some(true));
         races
     }
 

@@ -26,10 +26,10 @@ use paints::{Paints, Texture};
 use sort::Sorted;
 
 use crate::brender::{self, Class};
-use crate::level::{self, Finder, Level};
+use crate::level::{self, Finder, Level, PIXELMAP_FOLDERS};
 use crate::palette::Palette;
 use crate::prefix::{MaterialName, Role};
-use crate::text::{Text, templates};
+use crate::text::{Cipher, Grammar, Text, recipher, templates};
 use crate::{Game, check, formats, latin1};
 
 /// What to make.
@@ -97,6 +97,7 @@ fn run(
     race::update_grooves(&mut text, &track.renamed, findings)?;
     add_modifiers(&mut text, &paints)?;
     let mut extras = list_noncars(&mut text, &sorted, old.as_ref(), &finder, &name, findings)?;
+    extras.extend(old.iter().flat_map(|old| files_to_bring(old, job)));
     if old.is_none() {
         extras.extend(add_map(&mut text, draft, &sorted, &mut paints, &name, game, palette.as_ref())?);
     }
@@ -109,8 +110,32 @@ fn run(
     let (actors, models, textures) = (track.actors, track.models, paints.textures);
     let output =
         Output { name: &name, old: old.as_ref(), palette: palette.as_ref(), text, actors, models, materials, textures };
-    let files = if game == Game::One { output.first_game() } else { output.second_game() }?;
-    Ok(Preprocessed { files: [files, extras].concat(), races_entry: templates::races_entry(game, &name) })
+    let mut files = if game == Game::One { output.first_game() } else { output.second_game() }?;
+    files.append(&mut extras);
+    if game == Game::One {
+        encipher_texts(&mut files, &finder, findings);
+    }
+    Ok(Preprocessed { files, races_entry: templates::races_entry(game, &name) })
+}
+
+/// Except in its first demo, the first game refuses a text file that does not start with an enciphered line.
+fn encipher_texts(files: &mut [OutputFile], finder: &Finder, findings: &mut Findings) {
+    let cipher = finder.find(&[], "GENERAL.TXT").as_ref().and_then(formats::cipher_of_game);
+    for file in files.iter_mut().filter(|file| file.path.to_uppercase().ends_with(".TXT")) {
+        let (Content::Bytes(bytes) | Content::Default(bytes)) = &mut file.content else { continue };
+        match cipher {
+            _ if bytes.starts_with(b"@") => {}
+            Some(Cipher::Demo) => {}
+            Some(cipher) => *bytes = recipher(bytes, Some(cipher)).0.into(),
+            None => findings.push(
+                Finding::warning(
+                    "carmageddon/plain-text",
+                    "the text files are plain, and the game takes only enciphered ones",
+                )
+                .advise("give the game's DATA folder with `--assets`, or run `mapwright carmageddon encipher` on them"),
+            ),
+        }
+    }
 }
 
 /// The first game runs under DOS, and the second has 32 bytes for a race's file name.
@@ -173,7 +198,13 @@ fn list_noncars(
         }
     }
     let (mut available, mut lines, mut files) = (finder.noncars(), Vec::new(), Vec::new());
-    for (number, bounds) in wanted {
+    // Those for which the second game's list has no room stay fixed, which `check` reports.
+    let room = if text.grammar == Grammar::Race(Game::Two) {
+        40usize.saturating_sub(text.items("noncar").len())
+    } else {
+        usize::MAX
+    };
+    for (number, bounds) in wanted.into_iter().take(room) {
         match available.remove(&number) {
             Some(file) => lines.push(file + "\n"),
             // One of the listed files that could not be read may have this number.
@@ -189,6 +220,20 @@ fn list_noncars(
         }
     }
     text.append_items("noncar", &lines).map(|()| files)
+}
+
+/// The old race's noncar files and map, where the output would otherwise lack them. None replaces a file.
+fn files_to_bring(old: &Level, job: &Preprocessing<'_>) -> Vec<OutputFile> {
+    let there = Finder::new(None, &job.assets.after(job.folder.cloned()));
+    let noncars = old.listed_noncars().into_iter().map(|(name, _)| (&["NONCARS"][..], name));
+    let map = old.race().and_then(|race| race.word(race.settings(), "map")).map(|name| (&PIXELMAP_FOLDERS[..], name));
+    let bring = |(folders, name): (&[&str], &str)| {
+        let file = old.finder.find(folders, name).filter(|_| there.find(folders, name).is_none())?;
+        let path = format!("{}/{}", folders.last()?, file.name());
+        Some((path, Content::Default(file.read().ok()?.into())))
+    };
+    let files: BTreeMap<_, _> = noncars.chain(map).filter_map(bring).collect();
+    files.into_iter().map(|(path, content)| OutputFile { path, content }).collect()
 }
 
 /// Gives a new race its map. The first game's is a file of its own, which is returned.

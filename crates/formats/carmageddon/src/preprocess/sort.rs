@@ -47,12 +47,15 @@ impl Sorted {
 /// A shape with its place in an accessory's model.
 type Placed = (Arc<Shape>, Affine3A, Option<usize>);
 
+/// The same, rounded so that instances of one size share a model.
+type PlacedKey = (*const Shape, [i64; 12], Option<usize>);
+
 struct Sorter<'a> {
     game: Game,
     /// The actors that grooves move, which must stay actors whatever their names.
     moved: &'a FxHashSet<String>,
     sorted: Sorted,
-    known_shapes: FxHashMap<Vec<(*const Shape, [i64; 12], Option<usize>)>, usize>,
+    known_shapes: FxHashMap<Vec<PlacedKey>, usize>,
     /// Stands in for the model of a powerup that is only an empty.
     token: Arc<Shape>,
     findings: &'a mut Findings,

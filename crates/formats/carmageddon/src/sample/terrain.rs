@@ -28,7 +28,8 @@ pub(super) fn nodes(looks: &Looks) -> Vec<Node> {
     ground(&mut mesh, looks);
     buildings(&mut mesh, looks);
     let empty = |name: String, place| Node::new("marker", name, Content::Group).placed(place);
-    let gate = |number: u8| along_lap(f32::from(number) / 4.0, 0.0) * Affine3A::from_scale(Vec3::new(3.0, 2.0, 1.0));
+    let gate =
+        |number: u8| along_lap(f32::from(number) / 4.0 - 0.13, 0.0) * Affine3A::from_scale(Vec3::new(3.0, 2.0, 1.0));
     let lap =
         Curve { points: (0..24).map(|step| on_lap(step as f32 / 24.0, 0.0)).collect(), closed: true, color: WHITE };
     let pond = Affine3A::from_translation(Vec3::Y * -0.6) * Affine3A::from_scale(Vec3::new(6.0, 0.4, 2.0));

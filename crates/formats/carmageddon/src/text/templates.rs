@@ -35,7 +35,7 @@ pub(crate) fn race(game: Game, name: &str) -> String {
     let text = format!(
         "{head}\n\
          none\t// Sky pixelmap\n4\t// Its repeats\n45\t// Its height in degrees\n128\t// Its horizon\n\
-         {depth_cue}\t// Depth cue\n7, 0\t// Its amounts\n{depth_color}0\t// Engine noise\n\n\
+         {depth_cue}\t// Depth cue\n3, 0\t// Its amounts\n{depth_color}0\t// Engine noise\n\n\
          0\t// Special volumes\n{sounds}\n\
          none\t// Windscreen\nnone\t// Windscreen in the dark\nnone\t// Windscreen in fog\n0\t// Windscreen areas\n\n\
          none\t// Map pixelmap\n1, 0, 0\t// World to map\n0, 0, 0\n0, 1, 0\n0, 0, 0\n\n\

@@ -11,6 +11,9 @@ use crate::imported::{find_beside, missing};
 /// How many numbers may be decoded for each byte of the buffers. Accessors can overlap, but not without end.
 const NUMBERS_PER_BYTE: usize = 16;
 
+/// A type of number: its size, the value that is 1 when normalised, and its decoder.
+type Component = (usize, f64, fn(&[u8]) -> f64);
+
 pub(super) fn invalid(message: impl Into<String>) -> Error {
     Error::new("gltf/invalid", message)
 }
@@ -104,7 +107,7 @@ impl<'a> File<'a> {
 
     /// Reads `count` elements of the type that `format` states from where `place` says.
     fn decode<const N: usize>(&self, place: &Json, format: &Json, count: usize) -> Result<Vec<[f64; N]>> {
-        fn component<T: Scalar + Into<f64>>(most: f64) -> (usize, f64, fn(&[u8]) -> f64) {
+        fn component<T: Scalar + Into<f64>>(most: f64) -> Component {
             (T::SIZE, most, |bytes| T::from_le(bytes).into())
         }
         let (size, most, read) = match format["componentType"].as_u64() {

@@ -1,0 +1,174 @@
+//! The `carmageddon` commands, and the way through glTF and OBJ.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::process::Command;
+
+use glam::Vec3;
+use mapwright_carmageddon::{TEXT, TWT};
+use mapwright_core::SceneRequest;
+use mapwright_core::files::Location;
+use mapwright_core::scene::{Image, Scene};
+use mapwright_testkit::{corpus, open, run};
+
+use crate::sandbox::{Sandbox, codes};
+
+const QUAY: &str = "carmageddon/RACES/QUAY.TXT";
+
+fn scene(path: &Path) -> Scene {
+    let file = Location::on_disk(path).unwrap();
+    let race = open(if file.extension() == "twt" { &TWT } else { &TEXT }, &file).unwrap();
+    race.scene(&SceneRequest::default(), &mut Default::default()).unwrap()
+}
+
+fn areas(scene: &Scene) -> BTreeMap<String, f64> {
+    let mut areas = BTreeMap::new();
+    for (placed, mesh) in scene.meshes() {
+        for polygon in &mesh.polygons {
+            let corner = |at: usize| {
+                placed.world.transform_point3(mesh.positions[mesh.vertices_of(polygon)[at] as usize]).as_dvec3()
+            };
+            let area = (corner(1) - corner(0)).cross(corner(2) - corner(0)).length() / 2.0;
+            *areas.entry(mesh.material_of(polygon).name.to_lowercase()).or_default() += area;
+        }
+    }
+    areas
+}
+
+/// Each accessory's prefix and the middle of its mesh in the world.
+fn accessories(scene: &Scene) -> Vec<(String, Vec3)> {
+    let all = scene.meshes().filter(|(placed, _)| placed.node.name.starts_with('&'));
+    let middle = |world: glam::Affine3A, points: &[Vec3]| {
+        mapwright_core::scene::Bounds::around(points.iter().map(|&at| world.transform_point3(at))).centre()
+    };
+    all.map(|(placed, mesh)| (placed.node.name.chars().take(4).collect(), middle(placed.world, &mesh.positions)))
+        .collect()
+}
+
+fn assert_same_track(before: &Path, after: &Path) {
+    let (before, after) = (scene(before), scene(after));
+    let new_areas = areas(&after);
+    for (name, area) in areas(&before) {
+        let new = new_areas.get(&name).copied().unwrap_or_default();
+        assert!((new - area).abs() <= area * 1e-3 + 1e-4, "{name} had {area} and has {new}");
+    }
+    let mut left = accessories(&after);
+    for (prefix, place) in accessories(&before) {
+        let same = left.iter().position(|(other, at)| *other == prefix && at.distance(place) < 2e-3);
+        left.swap_remove(same.unwrap_or_else(|| panic!("{prefix} at {place} is lost")));
+    }
+    assert_eq!(left, []);
+}
+
+#[test]
+fn the_sample_goes_through_gltf_and_obj_for_both_games() {
+    let sandbox = Sandbox::with_samples();
+    for (race, game, made) in [(QUAY, 1, "BACK.TXT"), ("carmageddon/RACES/Quay2.TWT", 2, "back.TWT")] {
+        for format in ["glb", "gltf", "obj"] {
+            sandbox.line(0, &format!("convert {race} back.{format}"));
+            let report = sandbox.line(0, &format!("carmageddon preprocess back.{format} {format}{game} --game {game}"));
+            assert!(report["races_entry"].as_str().unwrap().starts_with("BACK\n"));
+            let made = format!("{format}{game}/RACES/{made}");
+            sandbox.line(0, &format!("check --strict {made}"));
+            if format != "obj" {
+                assert!(!codes(&report).contains(&"carmageddon/course-assumed"));
+                assert_same_track(&sandbox.path(race), &sandbox.path(&made));
+            }
+        }
+    }
+}
+
+#[test]
+fn an_untouched_course_leaves_an_enciphered_race_as_it_was() {
+    let sandbox = Sandbox::with_samples();
+    sandbox.line(0, &format!("carmageddon encipher {QUAY} --cipher 1"));
+    let before = sandbox.read(QUAY);
+    sandbox.line(0, &format!("convert {QUAY} quay.glb"));
+    sandbox.line(0, "carmageddon preprocess quay.glb carmageddon --game 1");
+    assert!(before.starts_with(b"@") && sandbox.read(QUAY) == before);
+    let report = sandbox.line(0, "carmageddon decipher carmageddon -o plain");
+    assert_eq!(report["ciphers"]["RACES/QUAY.TXT"], "1");
+    assert!(sandbox.read("plain/RACES/QUAY.TXT").starts_with(b"VERSION 6"));
+}
+
+#[test]
+fn one_huge_quad_is_split_and_gets_a_course() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "flat.obj",
+        "v -690 0 690\r\nv 690 0 690\r\nv 690 0 -690\r\nv -690 0 -690\r\nusemtl 3mud.001\r\nf -4 -3 -2 -1\r\n",
+    );
+    assert!(
+        codes(&sandbox.line(0, "carmageddon preprocess flat.obj out --game 1")).contains(&"carmageddon/course-assumed")
+    );
+    sandbox.line(0, "check --strict out");
+    let scene = scene(&sandbox.path("out/RACES/FLAT.TXT"));
+    assert!((areas(&scene)["3mud"] - 40_000.0).abs() < 1.0 && scene.triangle_count() > 300);
+}
+
+#[test]
+fn explain_tells_the_games_apart_and_looks_into_a_race() {
+    let sandbox = Sandbox::with_samples();
+    let both = sandbox.line(0, "carmageddon explain >fog");
+    assert!(both["meanings"][0]["effect"].as_str().unwrap().contains("is solid"));
+    assert!(both["meanings"][1]["effect"].as_str().unwrap().contains("Not solid"));
+    let noncar = sandbox.line(0, &format!("carmageddon explain &91!0003.ACT --race {QUAY}"));
+    assert_eq!(noncar["meanings"][1]["in_race"], "91QUAY.TXT, 0.1 tonnes");
+}
+
+#[test]
+fn pictures_come_back_from_pix() {
+    let sandbox = Sandbox::new();
+    let picture =
+        |name| Image::from_fn(name, 5, 3, |x, y| if x == y { [0; 4] } else { [x as u8 * 50, y as u8 * 90, 7, 255] });
+    ["a", "b"].iter().for_each(|name| sandbox.write(&format!("in/{name}.png"), picture(*name).png()));
+    sandbox.line(0, "convert in ALL.PIX");
+    sandbox.line(0, "convert ALL.PIX out.png");
+    assert_eq!(Image::decode("b", &sandbox.read("out/b.png")).unwrap().pixels(), picture("b").pixels());
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn the_six_real_tracks_go_through_gltf() {
+    let tracks = [
+        ("c1-demo", "CITYB3.TXT", 1, [313, 11_602]),
+        ("c1-splat-xmas-demo", "CASTLE.TXT", 1, [174, 8_856]),
+        ("c1-splat-xmas-demo", "TINSEL.TXT", 1, [278, 14_898]),
+        ("c2-freeride", "NewCity_Open.twt", 2, [251, 18_278]),
+        ("c2-freeride", "Timber_Open.TWT", 2, [210, 17_317]),
+        ("c2-freeride", "Junkyard_Open.TWT", 2, [256, 15_538]),
+    ];
+    for (folder, name, game, counts) in tracks {
+        let (sandbox, data) = (Sandbox::new(), corpus(&format!("carmageddon/{folder}")));
+        let race = data.join("RACES").join(name);
+        let (race_text, data, game) = (race.to_str().unwrap(), data.to_str().unwrap(), game.to_string());
+        let info = sandbox.json(0, &["info", race_text]).to_string();
+        assert!(info.contains(&format!("\"models\":{},\"faces\":{}", counts[0], counts[1])), "{info}");
+        sandbox.json(0, &["check", race_text]);
+        sandbox.json(0, &["convert", race_text, "t.glb"]);
+        for (out, input, update) in
+            [("new", "t.glb", &[][..]), ("updated", "t.glb", &["--race", race_text]), ("direct", race_text, &[])]
+        {
+            let arguments = ["carmageddon", "preprocess", input, out, "--game", &game, "--assets", data, "--name", "T"];
+            let report = sandbox.json(0, &[&arguments[..], update].concat());
+            assert!(!codes(&report).contains(&"carmageddon/overhang"));
+            assert_same_track(&race, &sandbox.path(report["files"][0].as_str().unwrap()));
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs blender"]
+fn names_alone_carry_the_sample_through_blender() {
+    let sandbox = Sandbox::with_samples();
+    sandbox.line(0, &format!("convert {QUAY} a.glb"));
+    let script = "import bpy, numpy\nnumpy.bool = bool\nbpy.ops.wm.read_factory_settings(use_empty=True)\n\
+                  bpy.ops.import_scene.gltf(filepath='a.glb')\nbpy.ops.export_scene.gltf(filepath='b.glb')";
+    run(Command::new("blender")
+        .args(["-b", "--python-exit-code", "1", "--python-expr", script])
+        .current_dir(sandbox.path("")));
+    let report = sandbox.line(0, "carmageddon preprocess b.glb out --game 1");
+    assert!(!codes(&report).contains(&"carmageddon/course-assumed"));
+    assert_same_track(&sandbox.path(QUAY), &sandbox.path("out/RACES/B.TXT"));
+    sandbox.line(0, "list out/RACES/B.TXT section/23");
+}
