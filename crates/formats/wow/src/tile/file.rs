@@ -107,6 +107,11 @@ impl TileFile {
         } else if tile.sheets(index).any(|sheet| sheet.wet != 0 && submerged(chunk, &sheet) == 0) {
             findings.push(Finding::hint("wow/underground", "a layer of its liquid lies wholly under the ground"));
         }
+        let bits = |sheet: &super::Sheet| sheet.heights.map(|row| row.map(f32::to_bits));
+        if tile.sheets(index).any(|sheet| bits(&sheet.mended(chunk)) != bits(&sheet)) {
+            let message = "corners of its liquid are left at height 0; they are shown level with their neighbours";
+            findings.push(Finding::hint("wow/unset-height", message));
+        }
         if !chunk.corner_point.abs_diff_eq(tile.place.point_in(index, DVec2::ZERO), MISPLACED) {
             findings.push(Finding::warning(
                 "wow/misplaced-chunk",

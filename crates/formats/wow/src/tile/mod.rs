@@ -18,7 +18,7 @@ pub(crate) use mh2o::{ChunkLiquid, Layer, VertexFormat};
 use rustc_hash::FxHashMap;
 pub(crate) use scene::{COARSEST, node, triangles_at};
 
-use crate::grid::{CHUNK_CELLS, CHUNKS, TilePlace, first_cell};
+use crate::grid::{CHUNK_CELLS, CHUNKS, TilePlace, cells, corners, first_cell};
 
 /// A section's name. The file has it backwards.
 type Tag = [u8; 4];
@@ -78,6 +78,24 @@ pub struct Sheet {
     pub wet: u64,
     /// The height of each vertex, by row and column. Only those of wet cells mean anything.
     pub heights: [[f32; 9]; 9],
+}
+
+impl Sheet {
+    /// One map editor leaves some corners of wet cells at 0, far under the ground, which would show as spikes.
+    /// This gives each of them the height of the nearest corner that has one.
+    pub(crate) fn mended(&self, ground: &Chunk) -> Self {
+        const FAR: f32 = 8.0;
+        let wet_corners = || cells(self.wet).flat_map(corners);
+        let is_zero = |&[column, row]: &[usize; 2]| self.heights[row][column] == 0.0;
+        let mut mended = self.clone();
+        for [column, row] in wet_corners().filter(|at| is_zero(at) && ground.corner(*at) > FAR) {
+            let distance = |other: &[usize; 2]| other[0].abs_diff(column) + other[1].abs_diff(row);
+            if let Some([x, y]) = wet_corners().filter(|at| !is_zero(at)).min_by_key(distance) {
+                mended.heights[row][column] = self.heights[y][x];
+            }
+        }
+        mended
+    }
 }
 
 /// A square of 16 by 16 chunks.

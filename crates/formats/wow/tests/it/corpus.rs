@@ -164,3 +164,13 @@ fn flooding_moves_the_flight_bounds_and_keeps_other_water() {
     assert_eq!(wet_cells(&new), 379 + 24 * 24);
     assert!((0..256).all(|chunk| old.sheets(chunk).zip(new.sheets(chunk)).all(|(old, new)| old == new)));
 }
+
+#[test]
+#[ignore = "needs the corpus"]
+fn corners_that_an_editor_left_at_zero_make_no_spikes() {
+    for name in ["azeroth_32_48", "azeroth_33_46"] {
+        let document = open_bytes(&ADT, &read(&format!("adt/{name}.adt")));
+        assert!(codes(&*document).contains(&"wow/unset-height"));
+        assert!(scene(&*document).bounds().min.y > 50.0, "{name}: {:?}", scene(&*document).bounds());
+    }
+}
