@@ -79,9 +79,9 @@ fn odd_sectors_are_those_known_to_be() {
 }
 
 #[test]
-#[ignore = "needs freedoom"]
+#[ignore = "needs the corpus"]
 fn open_doors_let_a_player_into_nearly_all_of_the_first_map() {
-    let level = first_level(&freedoom()[0]);
+    let level = first_level(&Location::on_disk(kit::corpus("doom/freedoom-e1m1.wad")).unwrap());
     let reachable = |open: bool| {
         let scene = scene_of(&*level, open);
         let headroom: Vec<f32> = scene

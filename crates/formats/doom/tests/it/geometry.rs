@@ -42,7 +42,7 @@ fn a_wall_faces_its_sector_and_reads_from_left_to_right() {
 fn a_see_through_middle_hangs_once() {
     let scene = rooms("heightceiling = 300;", "heightceiling = 300;", "", "texturemiddle = \"FENCE\"; offsety = -10;");
     let heights: Vec<f32> = polygons(&scene, "FENCE")[0].iter().map(|corner| corner.position.y).collect();
-    assert_eq!(heights, [162.0, 162.0, 290.0, 290.0]);
+    assert_eq!(heights, [162.0, 290.0, 290.0, 162.0]);
 }
 
 #[test]

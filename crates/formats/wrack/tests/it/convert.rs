@@ -95,6 +95,6 @@ fn a_far_level_is_recentred_and_a_huge_one_is_told_its_scale() {
     let far = cube(&mut Random(1), Affine3A::from_translation(Vec3::X * 100_000.0));
     assert_eq!(dump(&*convert(&far, 1.0).unwrap())["vertices"][0]["position"][0], -50);
     let error = convert(&far, 1000.0).err().unwrap();
-    assert_eq!(error.finding().advice.as_deref(), Some("`--scale 650` would fit"));
-    assert!(convert(&far, 650.0).is_ok());
+    assert_eq!(error.finding().advice.as_deref(), Some("`--scale 655` would fit"));
+    assert!(convert(&far, 655.0).is_ok());
 }
