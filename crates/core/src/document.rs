@@ -70,6 +70,9 @@ pub trait Editable: Document {
     /// After a failure the snapshot is thrown away, so it may be left half changed.
     fn apply(&mut self, edit: &Edit<'_>, outcome: &mut Outcome) -> Result<()>;
 
+    /// Works out again what depends on many objects together, after a merge has changed them one by one.
+    fn finish_merge(&mut self) {}
+
     /// Encodes the model.
     fn write(&self) -> Result<Saved>;
 

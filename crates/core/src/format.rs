@@ -36,6 +36,8 @@ pub struct Format {
     pub title: &'static str,
     /// Its usual extensions in lower case; the first is given to files that we name.
     pub extensions: &'static [&'static str],
+    /// Git's patterns for its files, where the extensions would take in much else.
+    pub patterns: &'static [&'static str],
     /// What the support was tested on.
     pub verified: &'static str,
     /// Whether a search of a folder or archive for levels should take its files.
@@ -67,6 +69,7 @@ impl Format {
             id,
             title,
             extensions,
+            patterns: &[],
             verified: "",
             is_level: true,
             reading: None,

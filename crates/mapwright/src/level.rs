@@ -23,6 +23,8 @@ pub struct Level {
     pub(crate) opener: Opener,
     /// What came up while it was opened.
     pub(crate) findings: Findings,
+    /// Whether it came out of a merge, so that `location` is only that of the side that it grew from.
+    pub(crate) is_merged: bool,
 }
 
 /// The result of [`Level::edit`].

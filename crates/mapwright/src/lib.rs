@@ -26,6 +26,7 @@
 mod check;
 mod cli;
 mod collection;
+mod compare;
 mod convert;
 mod dump;
 mod formats;
@@ -35,13 +36,15 @@ mod render;
 mod samples;
 mod store;
 
+pub use compare::Merged;
 pub use convert::ConvertOptions;
 pub use dump::build;
 pub use level::{Edited, Level};
+pub use mapwright_compare::{Change, ChangeKind, Conflict, Side};
 pub use mapwright_core::files::Backup;
 pub use mapwright_core::{
-    Action, Address, Axis, Entry, Error, Finding, Fix, Object, Operation, Place, Property, Result, Severity, Type,
-    Value,
+    Action, Address, Area, Axis, Entry, Error, Finding, Fix, Object, Operation, Place, Property, Result, Severity,
+    Type, Value,
 };
 pub use mapwright_render::View;
 pub use open::OpenOptions;

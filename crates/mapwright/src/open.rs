@@ -51,7 +51,8 @@ impl OpenOptions {
 
     pub(crate) fn open_with(&self, opener: &Opener, location: Location, mut findings: Findings) -> Result<Level> {
         let document = opener.open(&location, &mut findings)?;
-        let level = Level { document: Arc::from(document), location, opener: opener.clone(), findings };
+        let level =
+            Level { document: Arc::from(document), location, opener: opener.clone(), findings, is_merged: false };
         match (&self.map, &level.document.levels()[..]) {
             (Some(name), _) => level.select(name),
             (None, [only]) if level.document.entries().is_empty() => level.select(&only.name),

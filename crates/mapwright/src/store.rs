@@ -30,6 +30,9 @@ impl Level {
             let error = Error::new("edit/read-only", "a level inside an archive cannot be changed in place");
             error.in_file(self.location.path()).advise("give `-o OUT`, or `mapwright unpack` the archive first")
         };
+        if self.is_merged {
+            return Err(Error::new("edit/read-only", "a merged level has no place of its own").advise("use `save_as`"));
+        }
         match self.encode()? {
             Saved::File(_) if self.document_is_archived() => Err(in_archive()),
             Saved::File(bytes) => save_one(self.location.disk_path().ok_or_else(in_archive)?, bytes, backup),
@@ -39,25 +42,25 @@ impl Level {
 
     /// Writes it to another file or, for a project, a whole copy to another folder. Returns the files written.
     pub fn save_as(&self, path: impl AsRef<Path>) -> Result<Vec<PathBuf>> {
-        let path = path.as_ref();
-        let backup = self.backup_for(path);
-        let (root, files) = match self.encode()? {
-            Saved::File(bytes) if path.is_dir() => return save_one(&path.join(self.location.name()), bytes, backup),
-            Saved::File(bytes) => return save_one(path, bytes, backup),
-            Saved::Project { root, files } => (root, files),
-        };
-        let main = self.location.relative_to(&root).filter(|_| !self.location.is_folder());
-        match main.filter(|main| root.find(main).is_some_and(|file| !file.is_folder())) {
-            Some(main) if path.extension().is_some() && !path.is_dir() => {
-                save_one(path, only_change(&root, &files, &main).in_file(path)?, backup)
-            }
-            _ => {
-                let mut copy = root.contents()?;
-                copy.retain(|old| !files.iter().any(|new| new.path.eq_ignore_ascii_case(&old.path)));
-                copy.extend(files);
-                save(path, &copy, backup)
-            }
+        self.write_to(path.as_ref(), self.backup_for(path.as_ref()))
+    }
+
+    pub(crate) fn write_to(&self, path: &Path, backup: Backup) -> Result<Vec<PathBuf>> {
+        match self.encode()? {
+            Saved::File(bytes) if path.is_dir() => save_one(&path.join(self.location.name()), bytes, backup),
+            Saved::File(bytes) => save_one(path, bytes, backup),
+            Saved::Project { root, files } => match self.main_file(&root) {
+                Some(main) if path.extension().is_some() && !path.is_dir() => {
+                    save_one(path, only_change(&root, &files, &main).in_file(path)?, backup)
+                }
+                _ => save(path, &copy_with(&root, files)?, backup),
+            },
         }
+    }
+
+    /// The path in its project of the file that was opened; `None` if a folder or archive was.
+    pub(crate) fn main_file(&self, root: &Location) -> Option<String> {
+        self.location.relative_to(root).filter(|main| root.find(main).is_some_and(|file| !file.is_folder()))
     }
 
     pub(crate) fn encode(&self) -> Result<Saved> {
@@ -75,7 +78,7 @@ impl Level {
         match self.encode()? {
             Saved::File(bytes) => Ok(bytes),
             Saved::Project { root, files } => {
-                let main = self.location.relative_to(&root).filter(|_| !self.location.is_folder());
+                let main = self.main_file(&root);
                 let error = || {
                     Error::new("edit/several-files", "a project does not fit in one file")
                         .advise("name one of its files")
@@ -85,6 +88,14 @@ impl Level {
         }
     }
 
+    /// Like [`Level::own_bytes`], whatever else changed.
+    pub(crate) fn main_bytes(&self) -> Result<Vec<u8>> {
+        let Saved::Project { root, files } = self.encode()? else { return self.own_bytes() };
+        let main =
+            files.iter().find(|file| Some(&file.path) == self.main_file(&root).as_ref()).and_then(OutputFile::bytes);
+        main.map_or_else(|| self.location.read(), |bytes| Ok(bytes.to_vec()))
+    }
+
     /// Whether the path that was opened is only the archive around the document.
     fn document_is_archived(&self) -> bool {
         matches!(crate::formats::detect(&self.location), Ok(crate::formats::Detected::Archive(_)))
@@ -92,11 +103,20 @@ impl Level {
 
     /// An output that is the input is a change in place.
     pub(crate) fn backup_for(&self, output: &Path) -> Backup {
-        let is_input = output
-            .canonicalize()
-            .is_ok_and(|output| self.location.path().canonicalize().is_ok_and(|input| input == output));
-        if is_input { Backup::Keep } else { Backup::None }
+        if is_same_path(self.location.path(), output) { Backup::Keep } else { Backup::None }
     }
+}
+
+pub(crate) fn is_same_path(a: &Path, b: &Path) -> bool {
+    a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
+}
+
+/// Every file of a folder, with some changed.
+pub(crate) fn copy_with(root: &Location, changes: Vec<OutputFile>) -> Result<Vec<OutputFile>> {
+    let mut copy = root.contents()?;
+    copy.retain(|old| !changes.iter().any(|new| new.path.eq_ignore_ascii_case(&old.path)));
+    copy.extend(changes);
+    Ok(copy)
 }
 
 /// The folder and the name of an output file.

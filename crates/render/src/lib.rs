@@ -1,5 +1,6 @@
 //! Internal to Mapwright: pictures of scenes, without a GPU.
 
+pub mod comparison;
 pub mod tiles;
 
 mod band;

@@ -27,6 +27,9 @@ pub enum Edit<'a> {
     /// It takes the id in `at` if that is free, else a fresh one; an indexed object is inserted at that index,
     /// or appended. The caller sets its links afterwards.
     Import { source: &'a dyn Document, from: Address, at: Address },
+    /// Gives an object the free id in `to`, and makes everything that refers to it follow. A format that cannot
+    /// reach all of that from what is open refuses.
+    Renumber { address: Address, to: Address },
     /// Removes an object with its parts, and clears or renumbers the links to it.
     Delete { address: Address },
     /// Makes an object from a value for every property of its kind's template.
@@ -60,6 +63,7 @@ impl Edit<'_> {
             Self::Rotate { address, .. } => format!("`{address}` cannot be rotated"),
             Self::Scale { address, .. } => format!("`{address}` cannot be scaled"),
             Self::Copy { address, .. } | Self::Import { from: address, .. } => format!("`{address}` cannot be copied"),
+            Self::Renumber { address, .. } => format!("`{address}` cannot be given another id"),
             Self::Delete { address } => format!("`{address}` cannot be deleted"),
             Self::Add { kind, .. } => format!("no {kind} can be added here"),
             Self::Paint { .. } | Self::PutCells { .. } => "this level has no tiles to paint".to_owned(),

@@ -75,7 +75,14 @@ impl Outcome {
 
     /// The present address of what had `address` before the edits; `None` if it is gone.
     pub fn follow(&self, address: &Address) -> Option<Address> {
-        self.renumberings.iter().try_fold(address.clone(), |address, renumbering| renumbering.follow(address))
+        self.follow_since(0, address)
+    }
+
+    /// Like [`Outcome::follow`], for an address as it was after the first `renumberings`.
+    pub fn follow_since(&self, renumberings: usize, address: &Address) -> Option<Address> {
+        self.renumberings[renumberings..]
+            .iter()
+            .try_fold(address.clone(), |address, renumbering| renumbering.follow(address))
     }
 }
 

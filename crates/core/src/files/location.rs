@@ -57,6 +57,17 @@ impl Location {
         Self::inside(&Arc::new(Mount { archive, path: file.path.clone(), file: Some(file.clone()) }), String::new())
     }
 
+    /// This folder as it would be after saving some files into it. The others are still read on demand.
+    pub fn overlaid(&self, changes: &[OutputFile]) -> Self {
+        let stored = self.files().into_iter().filter_map(|file| Some((file.relative_to(self)?, file)));
+        let kept = stored.filter(|(path, _)| changes.iter().all(|change| !change.path.eq_ignore_ascii_case(path)));
+        let new =
+            changes.iter().filter_map(|change| Some((change.path.clone(), Self::memory_file("new", change.bytes()?))));
+        let (members, files): (Vec<_>, Vec<_>) =
+            kept.chain(new).map(|(path, file)| ((path, file.size()), file)).unzip();
+        Self::mounted(self, Archive::new(members, move |index| files[index].read()))
+    }
+
     /// A folder that exists only in memory.
     pub fn in_memory(name: &str, files: impl IntoIterator<Item = OutputFile>) -> Self {
         let files = files.into_iter().filter_map(|file| match file.content {

@@ -113,6 +113,8 @@ pub struct Action {
 pub enum Identity {
     /// By its address, which no edit of another object changes.
     Address,
+    /// By its address, which only links refer to, so that a copy can take any other.
+    Handle,
     /// By what it holds: its address is only an index.
     Content,
 }
@@ -132,6 +134,11 @@ impl Kind {
     /// A kind whose objects have ids of their own, or of which there is only one.
     pub fn with_ids(name: &'static str) -> Self {
         Self { name, identity: Identity::Address, template: None }
+    }
+
+    /// A kind whose objects have ids that mean nothing beyond the document's own links.
+    pub fn with_handles(name: &'static str) -> Self {
+        Self { name, identity: Identity::Handle, template: None }
     }
 
     /// A kind whose objects are numbered by their order.

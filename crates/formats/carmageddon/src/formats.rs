@@ -58,6 +58,7 @@ pub static TEXT: Format = Format {
     verified: VERIFIED,
     reading: Some(Reading { detect: detect_text, open: |input, _| open(&TEXT, input), options: &[] }),
     editable: true,
+    patterns: &["**/[rR][aA][cC][eE][sS]/**/*.[tT][xX][tT]"],
     ..Format::named("carmageddon", "Carmageddon race or other text", &["txt"])
 };
 

@@ -111,7 +111,7 @@ impl Document for Project {
     fn kinds(&self) -> Vec<mapwright_core::Kind> {
         let declare = |kind: Kind| mapwright_core::Kind {
             template: edit::template(self, kind),
-            ..mapwright_core::Kind::with_ids(kind.name())
+            ..mapwright_core::Kind::with_handles(kind.name())
         };
         Kind::all().map(declare).collect()
     }

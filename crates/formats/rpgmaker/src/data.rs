@@ -113,6 +113,10 @@ impl Editable for Data {
         Ok(())
     }
 
+    fn finish_merge(&mut self) {
+        crate::model::mend_order(&mut self.file.value);
+    }
+
     fn write(&self) -> Result<Saved> {
         self.file.write().map(Saved::File)
     }

@@ -20,6 +20,7 @@ const fn edition<const N: usize>(named: Format, verified: &'static str) -> Forma
             open: |input, findings| open(Edition::ALL[N], input, findings),
             options: &[],
         }),
+        patterns: if matches!(Edition::ALL[N], Edition::Mv) { &["Map[0-9]*.json", "MapInfos.json"] } else { &[] },
         editable: true,
         export: Some(|job, findings| export(Edition::ALL[N], job, findings)),
         build: if matches!(Edition::ALL[N], Edition::Mv) { None } else { Some(DataFile::build) },

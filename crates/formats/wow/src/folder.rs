@@ -167,7 +167,7 @@ impl Editable for Folder {
             | Edit::Action { address, .. }
             | Edit::Import { at: address, .. } => Some(address),
             Edit::Add { values, .. } => values.get("beside")?.link()?,
-            Edit::Paint { .. } | Edit::PutCells { .. } => None,
+            Edit::Paint { .. } | Edit::PutCells { .. } | Edit::Renumber { .. } => None,
         };
         let body = address.and_then(|address| self.holder(address));
         let body = body.ok_or_else(|| edit.unsupported().advise("open the file of the body or tile itself"))?;

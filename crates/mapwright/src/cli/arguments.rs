@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::PossibleValuesParser;
 use clap::{Arg, ArgAction, ArgMatches, Args, FromArgMatches, ValueEnum, ValueHint};
-use mapwright_core::files::Backup;
-use mapwright_core::{Address, OptionKind, OptionSpec, Result, SceneRequest};
+use mapwright_core::files::{Backup, Location};
+use mapwright_core::{Address, Findings, OptionKind, OptionSpec, Result, SceneRequest};
 
 use super::report::Report;
 use crate::{Level, OpenOptions, formats};
@@ -27,6 +27,16 @@ impl Opening {
         let options = self.map.iter().fold(OpenOptions::new(), OpenOptions::map);
         let options = self.assets.iter().fold(options, OpenOptions::assets);
         self.flags.given.iter().fold(options, |options, (name, value)| options.option(*name, value))
+    }
+
+    /// The folders at these paths, if all are folders and no single level is asked for.
+    pub fn folders<const N: usize>(&self, paths: [&PathBuf; N]) -> Result<Option<[Location; N]>> {
+        let locate = |path: &&PathBuf| crate::open::locate(path, &mut Findings::default());
+        let locations = paths.iter().map(locate).collect::<Result<Vec<_>>>()?;
+        Ok(locations
+            .try_into()
+            .ok()
+            .filter(|all: &[Location; N]| self.map.is_none() && all.iter().all(Location::is_folder)))
     }
 
     /// Opens a level and reports what came up on the way.

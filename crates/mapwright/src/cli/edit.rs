@@ -170,13 +170,16 @@ impl Edit {
         };
         let edited = level.edit(&operations)?;
         report.findings.extend(edited.findings);
+        report.data("created", &edited.created);
         let files = match &self.output {
-            _ if self.dry_run => edited.level.encode().map(|_| Vec::new())?,
+            _ if self.dry_run => {
+                super::diff::show(&level.diff(&edited.level)?, report);
+                return Ok(());
+            }
             Some(output) => edited.level.save_as(output)?,
             None => edited.level.save(self.saving.backup())?,
         };
         edited.created.iter().for_each(|address| report.line(format!("created {address}")));
-        report.data("created", edited.created);
         report.files(&files);
         Ok(())
     }

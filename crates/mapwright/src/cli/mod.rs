@@ -6,11 +6,14 @@ mod carmageddon;
 mod check;
 mod convert;
 mod demo;
+mod diff;
 mod dump;
 mod edit;
 mod formats;
+mod git;
 mod info;
 mod list;
+mod merge;
 mod ratchet;
 mod render;
 mod report;
@@ -53,6 +56,11 @@ enum Command {
     Render(render::Render),
     Edit(edit::Edit),
     Extract(list::Extract),
+    Diff(diff::Diff),
+    Merge(merge::Merge),
+    GitSetup(git::Setup),
+    #[command(subcommand)]
+    GitDriver(git::Driver),
     Dump(dump::Dump),
     Build(dump::Build),
     Unpack(archive::Unpack),
@@ -79,6 +87,10 @@ impl Command {
             Self::Render(command) => command.run(report),
             Self::Edit(command) => command.run(report),
             Self::Extract(command) => command.run(report),
+            Self::Diff(command) => command.run(report),
+            Self::Merge(command) => command.run(report),
+            Self::GitSetup(command) => command.run(report),
+            Self::GitDriver(command) => command.run(report),
             Self::Dump(command) => command.run(report),
             Self::Build(command) => command.run(report),
             Self::Unpack(command) => command.run(report),
@@ -112,5 +124,15 @@ pub fn run_command_line() -> ExitCode {
             report.finish(Err(Error::new("usage/arguments", cause.split_whitespace().collect::<Vec<_>>().join(" "))))
         }
         Err(error) => error.exit(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_flag_of_a_format_clashes_with_a_command() {
+        Cli::command().debug_assert();
     }
 }

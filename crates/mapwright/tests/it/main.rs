@@ -3,6 +3,8 @@
 mod carmageddon;
 mod cli;
 mod doom;
+mod merge;
+mod merge_laws;
 mod ratchet;
 mod rpgmaker;
 mod sandbox;

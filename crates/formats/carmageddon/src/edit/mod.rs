@@ -97,7 +97,7 @@ impl Level {
                 (Target::Actor(number), "renumber") => self.renumber(number),
                 _ => Err(edit.unsupported()),
             },
-            Edit::Paint { .. } | Edit::PutCells { .. } => Err(edit.unsupported()),
+            Edit::Paint { .. } | Edit::PutCells { .. } | Edit::Renumber { .. } => Err(edit.unsupported()),
         }
     }
 

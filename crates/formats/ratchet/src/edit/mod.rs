@@ -51,7 +51,7 @@ pub(crate) fn apply(project: &mut Project, edit: &Edit<'_>, outcome: &mut Outcom
                 _ => Err(edit.unsupported()),
             }
         }
-        Edit::Paint { .. } | Edit::PutCells { .. } => Err(edit.unsupported()),
+        Edit::Paint { .. } | Edit::PutCells { .. } | Edit::Renumber { .. } => Err(edit.unsupported()),
     }
 }
 

@@ -85,6 +85,19 @@ impl Editor<'_> {
         Ok(())
     }
 
+    pub(super) fn renumber_event(&mut self, map: u32, id: u32, new: u32) -> Result<()> {
+        let map = self.level.project.map_mut(map)?;
+        map.remove_event(id).into_iter().for_each(|event| map.put_event(new, event));
+        for event in map.events_mut().filter(|event| event.references().contains(&Reference::Event(id))) {
+            event.rewrite(&mut |reference| {
+                if *reference == Reference::Event(id) {
+                    *reference = Reference::Event(new);
+                }
+            });
+        }
+        Ok(())
+    }
+
     pub(super) fn delete_event(&mut self, map_id: u32, id: u32) -> Result<()> {
         let map = self.level.project.map_mut(map_id)?;
         map.remove_event(id);

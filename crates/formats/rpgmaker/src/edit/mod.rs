@@ -6,7 +6,7 @@ mod lists;
 
 use mapwright_core::{Address, Edit, Error, Finding, Outcome, Renumbering, Result, Value as Given, Values};
 
-use crate::model::blank;
+use crate::model::{MOST_MAPS, blank};
 use crate::objects::{self, Part, Target, fields};
 use crate::value::Value;
 use crate::{Edition, Event, Level, Map, Reference, Tiles};
@@ -48,6 +48,14 @@ impl Editor<'_> {
                 self.put_cells(map, layer, cells)
             }
             Edit::Action { address, name, values } => self.act(self.own(address)?, name, values),
+            Edit::Renumber { address, to } => match (self.own(address)?, self.own(to)?) {
+                (Target::InMap(map, Part::Event(id)), Target::InMap(_, Part::Event(new))) => {
+                    self.renumber_event(map, id, new)
+                }
+                (Target::Map(id), Target::Map(new)) if new <= MOST_MAPS => self.level.project.renumber_map(id, new),
+                _ => Err(edit.unsupported()),
+            }
+            .map(|()| self.outcome.renumber(Renumbering::Moved { from: address.clone(), to: to.clone() })),
             Edit::Delete { address } => self.delete(self.own(address)?).unwrap_or_else(|| Err(edit.unsupported())),
             Edit::Copy { address, to } => self.copy(address, to.as_deref()).unwrap_or_else(|| Err(edit.unsupported())),
             Edit::Import { source, from, at } => {

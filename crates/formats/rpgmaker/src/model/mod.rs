@@ -25,3 +25,4 @@ pub use tile::{Autotile, Sheet, Tile};
 pub use tiles::{Layer, Tiles};
 pub use tileset::{Flags, Tileset};
 pub use tree::MapInfo;
+pub(crate) use tree::mend_order;

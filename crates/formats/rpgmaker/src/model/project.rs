@@ -237,9 +237,13 @@ impl Project {
 
     /// Makes all that points at cells of a map follow them by `offset`: transfers, vehicles and starting places.
     pub(crate) fn shift_references(&mut self, map: u32, offset: [i32; 2]) -> Result<()> {
-        let moved = |[x, y]: [i32; 2]| [x.saturating_add(offset[0]), y.saturating_add(offset[1])];
+        self.redirect(map, &|to| to.cell = [0, 1].map(|axis| to.cell[axis].saturating_add(offset[axis])))
+    }
+
+    /// Changes every transfer, vehicle and start that leads to a map.
+    pub(super) fn redirect(&mut self, map: u32, change: &dyn Fn(&mut Position)) -> Result<()> {
         let mut follow = |reference: &mut Reference| match reference {
-            Reference::Transfer(to) | Reference::Vehicle(to) if to.map == map => to.cell = moved(to.cell),
+            Reference::Transfer(to) | Reference::Vehicle(to) if to.map == map => change(to),
             _ => {}
         };
         let leads_here =
@@ -261,8 +265,10 @@ impl Project {
                 *self.database_mut(name)? = new;
             }
         }
-        for (owner, start) in self.starts().into_iter().filter(|(_, start)| start.map == map) {
-            let (system, [x, y]) = (self.database_mut(Database::System)?, moved(start.cell));
+        for (owner, mut start) in self.starts().into_iter().filter(|(_, start)| start.map == map) {
+            change(&mut start);
+            let (system, [x, y]) = (self.database_mut(Database::System)?, start.cell);
+            system.set(&format!("{owner}start_map_id"), start.map);
             system.set(&format!("{owner}start_x"), x);
             system.set(&format!("{owner}start_y"), y);
         }

@@ -93,6 +93,23 @@ impl Project {
         Ok(())
     }
 
+    /// Gives a map a free id. Its children, and all that leads to it, follow.
+    pub(crate) fn renumber_map(&mut self, id: u32, new: u32) -> Result<()> {
+        let (map, tree) = (self.map(id)?.clone(), self.tree());
+        self.remove_map_file(id);
+        self.put_map(new, map);
+        let infos = self.database_mut(Database::MapInfos)?;
+        if let Some(mut record) = infos.record(id).cloned() {
+            if record.get("id").as_int().is_some() {
+                record.set("id", new);
+            }
+            infos.put_record(id, Value::Nil);
+            infos.put_record(new, record);
+        }
+        tree.iter().filter(|info| info.parent == id).for_each(|child| set(infos, child.id, "parent_id", new));
+        self.redirect(id, &|to| to.map = new)
+    }
+
     /// Removes a map's file and its line. Its children move up a level; transfers to it are left for `check` to find.
     pub fn remove_map(&mut self, id: u32) -> Result<()> {
         self.remove_map_file(id);
@@ -108,6 +125,24 @@ impl Project {
             self.database_mut(Database::System)?.set("edit_map_id", first);
         }
         Ok(())
+    }
+}
+
+/// Numbers the lines of a `MapInfos` list from top to bottom again, if two have come to share a place.
+pub(crate) fn mend_order(infos: &mut Value) {
+    let lines = infos.records().into_iter().filter(|(_, record)| record.get("parent_id").as_int().is_some());
+    let mut tree: Vec<MapInfo> = lines.map(|(id, record)| MapInfo::of(id, record)).collect();
+    tree.sort_by_key(|info| (info.order, info.id));
+    if tree.windows(2).all(|pair| pair[0].order != pair[1].order) {
+        return;
+    }
+    let ids: FxHashSet<u32> = tree.iter().map(|info| info.id).collect();
+    let mut pending: Vec<u32> =
+        tree.iter().rev().filter(|info| !ids.contains(&info.parent)).map(|info| info.id).collect();
+    for order in 1..=tree.len() as u32 {
+        let Some(id) = pending.pop() else { break };
+        set(infos, id, "order", order);
+        pending.extend(tree.iter().rev().filter(|info| info.parent == id).map(|info| info.id));
     }
 }
 

@@ -1,0 +1,124 @@
+//! Lining up two lists that have no ids.
+//!
+//! Items that occur once in each list anchor the rest, as in patience diff, so the cost stays near linear. Only the
+//! gaps between anchors are compared item by item.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+/// The most pairs that are compared in one gap.
+const COMPARED_PAIRS: usize = 40_000;
+
+/// How alike two items must be to count as one that changed, unless they simply replace each other.
+const ALIKE_ENOUGH: f32 = 0.5;
+
+/// Pairs of positions, rising in both lists. `likeness` gives 0 to 1 for two items that are not equal.
+pub(crate) fn align(a: &[u64], b: &[u64], likeness: impl Fn(usize, usize) -> f32) -> Vec<(usize, usize)> {
+    let (mut pairs, mut gaps) = (Vec::new(), vec![(0..a.len(), 0..b.len())]);
+    while let Some((mut left, mut right)) = gaps.pop() {
+        while !left.is_empty() && !right.is_empty() && a[left.start] == b[right.start] {
+            pairs.extend(left.next().zip(right.next()));
+        }
+        // Lists of one length are most often the same items, of which some changed in place.
+        if left.len() == right.len() && mostly_in_place(&a[left.clone()], &b[right.clone()]) {
+            pairs.extend(left.zip(right));
+            continue;
+        }
+        while !left.is_empty() && !right.is_empty() && a[left.end - 1] == b[right.end - 1] {
+            pairs.extend(left.next_back().zip(right.next_back()));
+        }
+        let anchors = anchors(a, left.clone(), b, right.clone());
+        if anchors.is_empty() {
+            pairs.extend(by_likeness(left, right, &|i, j| if a[i] == b[j] { 2.0 } else { likeness(i, j) }));
+            continue;
+        }
+        let (mut from_left, mut from_right) = (left.start, right.start);
+        for &(i, j) in anchors.iter().chain(&[(left.end, right.end)]) {
+            gaps.extend((from_left < i && from_right < j).then_some((from_left..i, from_right..j)));
+            (from_left, from_right) = (i + 1, j + 1);
+        }
+        pairs.extend(anchors);
+    }
+    pairs.sort_unstable();
+    pairs
+}
+
+/// Whether no item that differs from the one in its place occurs anywhere among the other list's differing items.
+fn mostly_in_place(a: &[u64], b: &[u64]) -> bool {
+    let differing = || a.iter().zip(b).filter(|(a, b)| a != b);
+    let old: rustc_hash::FxHashSet<u64> = differing().map(|(&a, _)| a).collect();
+    old.len() * 2 <= a.len() && differing().all(|(_, b)| !old.contains(b))
+}
+
+/// The longest rising run of the items that occur equally often in both ranges, paired in their order.
+fn anchors(a: &[u64], left: Range<usize>, b: &[u64], right: Range<usize>) -> Vec<(usize, usize)> {
+    let mut places = FxHashMap::<u64, (Vec<usize>, Vec<usize>)>::default();
+    left.for_each(|i| places.entry(a[i]).or_default().0.push(i));
+    right.for_each(|j| places.get_mut(&b[j]).into_iter().for_each(|places| places.1.push(j)));
+    let balanced = places.into_values().filter(|(old, new)| old.len() == new.len());
+    let mut candidates: Vec<(usize, usize)> = balanced.flat_map(|(old, new)| old.into_iter().zip(new)).collect();
+    candidates.sort_unstable();
+    let (mut tops, mut previous) = (Vec::<usize>::new(), Vec::new());
+    for (number, &(_, j)) in candidates.iter().enumerate() {
+        let length = tops.partition_point(|&top| candidates[top].1 < j);
+        previous.push(length.checked_sub(1).map(|shorter| tops[shorter]));
+        match tops.get_mut(length) {
+            Some(top) => *top = number,
+            None => tops.push(number),
+        }
+    }
+    let mut run: Vec<_> =
+        std::iter::successors(tops.last().copied(), |&number| previous[number]).map(|n| candidates[n]).collect();
+    run.reverse();
+    run
+}
+
+/// The rising pairs with the greatest total likeness.
+fn by_likeness(left: Range<usize>, right: Range<usize>, likeness: &dyn Fn(usize, usize) -> f32) -> Vec<(usize, usize)> {
+    let (rows, columns) = (left.len(), right.len());
+    if rows.saturating_mul(columns) > COMPARED_PAIRS {
+        return left.zip(right).filter(|&(i, j)| rows == columns || likeness(i, j) >= ALIKE_ENOUGH).collect();
+    }
+    let gain = |row: usize, column: usize| match likeness(left.start + row, right.start + column) {
+        alike if alike >= ALIKE_ENOUGH => Some(alike),
+        _ => (rows == columns && row == column).then_some(0.01),
+    };
+    let mut best = vec![vec![0.0f32; columns + 1]; rows + 1];
+    for (row, column) in (0..rows).rev().flat_map(|row| (0..columns).rev().map(move |column| (row, column))) {
+        let paired = gain(row, column).map_or(0.0, |gain| gain + best[row + 1][column + 1]);
+        best[row][column] = paired.max(best[row + 1][column]).max(best[row][column + 1]);
+    }
+    let (mut pairs, mut row, mut column) = (Vec::new(), 0, 0);
+    while row < rows && column < columns {
+        if gain(row, column).is_some_and(|gain| gain + best[row + 1][column + 1] == best[row][column]) {
+            pairs.push((left.start + row, right.start + column));
+            (row, column) = (row + 1, column + 1);
+        } else if best[row + 1][column] == best[row][column] {
+            row += 1;
+        } else {
+            column += 1;
+        }
+    }
+    pairs
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_deletion_shifts_nothing_else_and_a_change_keeps_its_partner() {
+        let near = |a: &'static [u64], b: &'static [u64]| align(a, b, |i, j| f32::from(a[i].abs_diff(b[j]) < 5));
+        assert_eq!(near(&[10, 20, 30, 40], &[10, 31, 40]), [(0, 0), (2, 1), (3, 2)]);
+        assert_eq!(near(&[10, 20, 30], &[20, 30, 90]), [(1, 0), (2, 1)]);
+        assert_eq!(near(&[10, 20, 10], &[10, 70, 10]), [(0, 0), (1, 1), (2, 2)]);
+    }
+
+    #[test]
+    fn long_lists_need_no_comparison_of_every_pair() {
+        let old: Vec<u64> = (0..200_000).map(|i| i / 3).collect();
+        let new: Vec<u64> = old.iter().copied().filter(|item| item % 1000 != 7).collect();
+        assert_eq!(align(&old, &new, |_, _| unreachable!()).len(), new.len());
+    }
+}

@@ -1,0 +1,151 @@
+//! The differences between two documents, in a person's words.
+
+use mapwright_core::text::{counted, some_of};
+use mapwright_core::{Address, Document, Grid, Identity, Property, Value};
+use rayon::prelude::*;
+
+use crate::cells::{in_words, patches};
+use crate::inventory::{Exact, Inventory, Item};
+use crate::matching::Matching;
+use crate::{Change, ChangeKind};
+
+/// How much of a long value is shown in words.
+const SHOWN_CHARACTERS: usize = 100;
+
+/// What differs in the objects and cells of two documents.
+pub fn diff(old: &dyn Document, new: &dyn Document) -> Vec<Change> {
+    let (old, new) = rayon::join(|| Inventory::of(old), || Inventory::of(new));
+    let matching = Matching::new(&old, &new);
+    let whole = |kind, item: &Item, word: &str| {
+        let name = Some(&item.object.name)
+            .filter(|name| !name.is_empty())
+            .map(|name| format!(" {}", shortened(&quoted(name))));
+        let place = item.object.get("position").map(|position| format!(" at {position}"));
+        Change::new(
+            kind,
+            Some(item.address()),
+            format!("{word}{}{}", name.unwrap_or_default(), place.unwrap_or_default()),
+        )
+    };
+    let mut changes: Vec<Change> =
+        matching.removed().map(|item| whole(ChangeKind::Removed, &old.items[item], "removed")).collect();
+    let pairs = matching.forward.par_iter().enumerate().filter_map(|(old, new)| Some((old, (*new)?)));
+    changes.par_extend(pairs.flat_map_iter(|(old, new)| changes_of(&matching, old, new)));
+    changes.extend(matching.added().map(|item| whole(ChangeKind::Added, &new.items[item], "added")));
+    changes
+}
+
+fn changes_of(matching: &Matching<'_>, old: usize, new: usize) -> Vec<Change> {
+    let (before, after) = (&matching.old.items[old], &matching.new.items[new]);
+    let (address, mut names) = (after.address(), matching.changed_properties(old, new));
+    let mut changes = Vec::new();
+    // A position that is derived counts when the object's own data changed, and not when only its parent's did.
+    let positions = before.object.get("position").zip(after.object.get("position"));
+    if let Some((from, to)) = positions.filter(|(from, to)| before.own != after.own && Exact(from) != Exact(to)) {
+        let moved = Change::new(ChangeKind::Moved, Some(address), format!("moved from {from} to {to}"));
+        changes.push(Change {
+            property: Some("position".into()),
+            from: Some(from.clone()),
+            to: Some(to.clone()),
+            ..moved
+        });
+        names.retain(|&name| name != "position");
+    }
+    for name in names {
+        let (from, to) = (before.object.property(name), after.object.property(name));
+        let mut text = describe(matching, name, from, to);
+        // Such a property means little without the words that the object has for it.
+        if to.is_some_and(|to| matches!(to.value, Value::Data(_)))
+            && before.object.name != after.object.name
+            && name != "name"
+        {
+            text = format!("changed from {} to {}", quoted(&before.object.name), quoted(&after.object.name));
+        }
+        let [from, to] = [from, to]
+            .map(|property| property.map(|property| property.value.clone()).filter(|value| !value.is_bulky()));
+        changes.push(Change {
+            property: Some(name.into()),
+            from,
+            to,
+            ..Change::new(ChangeKind::Changed, Some(address), text)
+        });
+    }
+    if before.object.opaque != after.object.opaque {
+        changes.push(Change::new(ChangeKind::Changed, Some(address), "data that no property shows changed"));
+    }
+    if before.whole != after.whole && before.identity != Identity::Content {
+        let grids = matching.old.document.grid(before.address()).zip(matching.new.document.grid(address));
+        changes.extend(grids.into_iter().flat_map(|(old, new)| repainted(address, &old, &new)));
+    }
+    changes
+}
+
+fn describe(matching: &Matching<'_>, name: &str, from: Option<&Property>, to: Option<&Property>) -> String {
+    let (Some(from), Some(to)) = (from, to) else {
+        return to.map_or_else(|| format!("{name} is gone"), |to| format!("{name} is now {}", shown(to)));
+    };
+    if let (Value::Links(old), Value::Links(new)) = (&from.value, &to.value) {
+        let kept: rustc_hash::FxHashSet<&Address> = old.iter().filter_map(|link| matching.follow(link)).collect();
+        let present: rustc_hash::FxHashSet<&Address> = new.iter().collect();
+        let lost =
+            some_of(old.iter().filter(|link| !matching.follow(link).is_some_and(|link| present.contains(link))), 8);
+        let gained = some_of(new.iter().filter(|link| !kept.contains(link)), 8);
+        let parts: Vec<String> = [("lost", lost), ("gained", gained)]
+            .into_iter()
+            .filter(|(_, list)| !list.is_empty())
+            .map(|(verb, list)| format!("{verb} {list}"))
+            .collect();
+        return if parts.is_empty() {
+            format!("{name} are in another order")
+        } else {
+            format!("{name} {}", parts.join(" and "))
+        };
+    }
+    match (shown(from), shown(to)) {
+        (from, to) if from == to => format!("{name} changed"),
+        (from, to) => format!("{name} from {from} to {to}"),
+    }
+}
+
+/// A property's value for people.
+pub(crate) fn shown(property: &Property) -> String {
+    shortened(&if let Value::Text(text) = &property.value { quoted(text) } else { property.display() })
+}
+
+fn quoted(text: &str) -> String {
+    format!("\"{text}\"")
+}
+
+fn shortened(text: &str) -> String {
+    text.char_indices().nth(SHOWN_CHARACTERS).map_or_else(|| text.to_owned(), |(end, _)| format!("{}...", &text[..end]))
+}
+
+/// Shapes that only followed a neighbour's new tile are no news.
+fn repainted(address: &Address, old: &Grid, new: &Grid) -> Vec<Change> {
+    let mut changes = Vec::new();
+    for (before, after) in old.layers.iter().zip(&new.layers).filter(|(before, after)| before.cells != after.cells) {
+        let was = |cell: usize| {
+            let (x, y) = (cell as u32 % new.width, cell as u32 / new.width);
+            if x < old.width && y < old.height { before.cells[(y * old.width + x) as usize] } else { 0 }
+        };
+        let cells = || after.cells.iter().enumerate().map(|(cell, &now)| (was(cell), now));
+        let painted: Vec<bool> =
+            cells().map(|(was, now)| was != now && (after.essence)(was) != (after.essence)(now)).collect();
+        let is_explained =
+            |cell| crate::cells::around(cell, new.width as usize, new.height as usize).any(|near| painted[near]);
+        let reshaped: Vec<bool> =
+            cells().enumerate().map(|(cell, (was, now))| was != now && !is_explained(cell)).collect();
+        for (marked, verb) in [(painted, "repainted"), (reshaped, "reshaped")] {
+            changes.extend(patches(marked, new.width).into_iter().map(|patch| {
+                let text =
+                    format!("{} of {} {verb} at {}", counted(patch.count, "cell"), after.name, in_words(patch.area));
+                Change {
+                    property: Some(after.name.into()),
+                    area: Some(patch.area),
+                    ..Change::new(ChangeKind::Repainted, Some(address), text)
+                }
+            }));
+        }
+    }
+    changes
+}

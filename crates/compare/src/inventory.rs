@@ -1,0 +1,167 @@
+//! All objects of a document, as a tree with fingerprints.
+
+use std::hash::{Hash, Hasher};
+
+use mapwright_core::{Address, Document, Identity, Object, Property, Value};
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use xxhash_rust::xxh3::Xxh3Default;
+
+pub(crate) struct Inventory<'a> {
+    pub document: &'a dyn Document,
+    /// Parents come before their parts.
+    pub items: Vec<Item>,
+    roots: Vec<usize>,
+    numbers: FxHashMap<Address, usize>,
+}
+
+pub(crate) struct Item {
+    pub object: Object,
+    pub identity: Identity,
+    pub parent: Option<usize>,
+    pub parts: Vec<usize>,
+    /// Of what it stores itself, without its links, whose numbers can shift.
+    pub own: u64,
+    /// Of that, of what its links point at, of its cells, and of its parts.
+    pub whole: u64,
+}
+
+pub(crate) fn hash_of(data: impl Hash) -> u64 {
+    let mut hasher = Xxh3Default::new();
+    data.hash(&mut hasher);
+    hasher.finish()
+}
+
+/// A value that is compared by its bits, so that a NaN equals itself.
+pub(crate) struct Exact<'a>(pub &'a Value);
+
+impl Hash for Exact<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        match self.0 {
+            Value::Bool(value) => value.hash(state),
+            Value::Integer(value) => value.hash(state),
+            Value::Number(number) => number.to_bits().hash(state),
+            Value::Vector(numbers) => numbers.iter().for_each(|number| number.to_bits().hash(state)),
+            Value::Text(text) => text.hash(state),
+            Value::Color(color) => color.hash(state),
+            Value::Bytes(bytes) => bytes.hash(state),
+            other => other.to_json().to_string().hash(state),
+        }
+    }
+}
+
+impl PartialEq for Exact<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        match (self.0, other.0) {
+            (Value::Number(a), Value::Number(b)) => a.to_bits() == b.to_bits(),
+            (Value::Vector(a), Value::Vector(b)) => a.iter().map(|n| n.to_bits()).eq(b.iter().map(|n| n.to_bits())),
+            (a, b) => a == b,
+        }
+    }
+}
+
+pub(crate) fn is_link(value: &Value) -> bool {
+    matches!(value, Value::Link(_) | Value::Links(_))
+}
+
+impl Item {
+    pub fn address(&self) -> &Address {
+        &self.object.address
+    }
+
+    /// The properties that follow from nothing else.
+    pub fn stored(&self) -> impl Iterator<Item = &Property> {
+        self.object.properties.iter().filter(|property| !property.derived)
+    }
+
+    pub fn value(&self, name: &str) -> Option<&Value> {
+        self.stored().find(|property| property.name == name).map(|property| &property.value)
+    }
+
+    pub fn links(&self) -> impl Iterator<Item = &Address> {
+        self.stored().flat_map(|property| property.value.links())
+    }
+}
+
+impl<'a> Inventory<'a> {
+    pub fn of(document: &'a dyn Document) -> Self {
+        let identities: FxHashMap<_, _> = document.kinds().into_iter().map(|kind| (kind.name, kind.identity)).collect();
+        let item = |object: Object| {
+            let identity = identities.get(object.kind).copied().unwrap_or(Identity::Content);
+            let mut item = Item { object, identity, parent: None, parts: Vec::new(), own: 0, whole: 0 };
+            let values = item.stored().filter(|property| !is_link(&property.value)).map(|p| (&p.name, Exact(&p.value)));
+            item.own = hash_of((item.object.opaque, values.collect::<Vec<_>>()));
+            item
+        };
+        let items: Vec<Item> =
+            document.entries().par_iter().filter_map(|entry| document.object(&entry.address)).map(item).collect();
+        let numbers = items.iter().enumerate().map(|(number, item)| (item.address().clone(), number)).collect();
+        let mut inventory = Self { document, items, roots: Vec::new(), numbers };
+        inventory.link_parts();
+        inventory.fingerprint();
+        inventory
+    }
+
+    fn link_parts(&mut self) {
+        for number in 0..self.items.len() {
+            let address = self.items[number].address().as_str();
+            let mut prefixes = address.rmatch_indices('/').filter_map(|(end, _)| self.find(&address[..end].into()));
+            self.items[number].parent = prefixes.find(|&parent| parent < number);
+            match self.items[number].parent {
+                Some(parent) => self.items[parent].parts.push(number),
+                None => self.roots.push(number),
+            }
+        }
+    }
+
+    /// Links are followed two steps, which tells a group by its faces and those by their vertices.
+    fn fingerprint(&mut self) {
+        let mut prints: Vec<u64> = self.items.iter().map(|item| item.own).collect();
+        for _ in 0..2 {
+            let target =
+                |address: &Address| match self.find(address).filter(|&i| self.items[i].identity == Identity::Content) {
+                    Some(indexed) => prints[indexed],
+                    None => hash_of(address),
+                };
+            prints = self
+                .items
+                .par_iter()
+                .map(|item| item.links().fold(item.own, |print, link| hash_of((print, target(link)))))
+                .collect();
+        }
+        for number in (0..self.items.len()).rev() {
+            let item = &self.items[number];
+            let grid = (item.identity != Identity::Content).then(|| self.document.grid(item.address())).flatten();
+            let cells = grid.map(|grid| grid.layers.into_iter().map(|layer| layer.cells).collect::<Vec<_>>());
+            let parts: Vec<u64> = item.parts.iter().map(|&part| self.items[part].whole).collect();
+            self.items[number].whole = hash_of((prints[number], cells, parts));
+        }
+    }
+
+    pub fn find(&self, address: &Address) -> Option<usize> {
+        self.numbers.get(address).copied()
+    }
+
+    /// The parts of an item, or with `None` the items that are part of nothing.
+    pub fn parts(&self, parent: Option<usize>) -> &[usize] {
+        parent.map_or(&self.roots, |parent| &self.items[parent].parts)
+    }
+
+    /// An item's address without its parent's.
+    pub fn tail(&self, number: usize) -> &str {
+        let item = &self.items[number];
+        item.parent
+            .and_then(|parent| item.address().below(self.items[parent].address()))
+            .unwrap_or(item.address().as_str())
+    }
+
+    /// An item and its parts at any depth.
+    pub fn subtree(&self, number: usize) -> Vec<usize> {
+        let (mut all, mut next) = (vec![number], 0);
+        while let Some(&item) = all.get(next) {
+            all.extend(&self.items[item].parts);
+            next += 1;
+        }
+        all
+    }
+}

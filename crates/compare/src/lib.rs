@@ -1,0 +1,13 @@
+//! Internal to Mapwright: diff and three-way merge of any documents, by their objects.
+
+mod align;
+mod cells;
+mod change;
+mod diff;
+mod inventory;
+mod matching;
+mod merge;
+
+pub use change::{Change, ChangeKind};
+pub use diff::diff;
+pub use merge::{Conflict, Merged, Side, merge, renumber_clashes};

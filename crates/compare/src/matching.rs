@@ -1,0 +1,130 @@
+//! Which object of one version is which of another.
+
+use mapwright_core::{Address, Identity, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::align::align;
+use crate::inventory::{Exact, Inventory, Item, is_link};
+
+pub(crate) struct Matching<'a> {
+    pub old: &'a Inventory<'a>,
+    pub new: &'a Inventory<'a>,
+    /// For each old item, the new one.
+    pub forward: Vec<Option<usize>>,
+    /// For each new item, the old one.
+    pub backward: Vec<Option<usize>>,
+}
+
+impl<'a> Matching<'a> {
+    pub fn new(old: &'a Inventory<'a>, new: &'a Inventory<'a>) -> Self {
+        let mut matching =
+            Self { old, new, forward: vec![None; old.items.len()], backward: vec![None; new.items.len()] };
+        let mut parents = vec![(None, None)];
+        while let Some((old_parent, new_parent)) = parents.pop() {
+            for (old_parts, new_parts) in by_kind(old, old_parent, new, new_parent) {
+                for (from, to) in matching.pair(&old_parts, &new_parts) {
+                    (matching.forward[from], matching.backward[to]) = (Some(to), Some(from));
+                    parents.extend((!old.items[from].parts.is_empty()).then_some((Some(from), Some(to))));
+                }
+            }
+        }
+        matching
+    }
+
+    fn pair(&self, old: &[usize], new: &[usize]) -> Vec<(usize, usize)> {
+        if old.first().is_some_and(|&first| self.old.items[first].identity != Identity::Content) {
+            let by_id: FxHashMap<&str, usize> = new.iter().map(|&item| (self.new.tail(item), item)).collect();
+            return old.iter().filter_map(|&item| Some((item, *by_id.get(self.old.tail(item))?))).collect();
+        }
+        let prints = |inventory: &Inventory<'_>, items: &[usize]| {
+            items.iter().map(|&item| inventory.items[item].whole).collect::<Vec<_>>()
+        };
+        let likeness = |i: usize, j: usize| self.likeness(&self.old.items[old[i]], &self.new.items[new[j]]);
+        align(&prints(self.old, old), &prints(self.new, new), likeness)
+            .into_iter()
+            .map(|(i, j)| (old[i], new[j]))
+            .collect()
+    }
+
+    /// The share of properties that are equal. Links and parts, where there are any, weigh as much as all the rest.
+    fn likeness(&self, old: &Item, new: &Item) -> f32 {
+        let (mut same, mut count) = (0.0, 0.0);
+        for (before, after) in old.stored().zip(new.stored()).filter(|(before, _)| !is_link(&before.value)) {
+            same += f32::from(Exact(&before.value) == Exact(&after.value));
+            count += 1.0;
+        }
+        let related = |inventory: &Inventory<'_>, item: &Item| -> FxHashSet<u64> {
+            let targets = item.links().filter_map(|link| inventory.find(link)).chain(item.parts.iter().copied());
+            targets.take(256).map(|other| inventory.items[other].whole).collect()
+        };
+        let (before, after) = (related(self.old, old), related(self.new, new));
+        let shared = before.intersection(&after).count() as f32 / before.len().max(after.len()).max(1) as f32;
+        match (count > 0.0, before.is_empty() && after.is_empty()) {
+            (true, true) => same / count,
+            (true, false) => (same / count + shared) / 2.0,
+            (false, _) => shared,
+        }
+    }
+
+    /// What an old link's target is called now; `None` if it is gone. A link to nothing known stays as it is.
+    pub fn follow<'b>(&'b self, link: &'b Address) -> Option<&'b Address> {
+        match self.old.find(link) {
+            Some(target) => self.forward[target].map(|target| self.new.items[target].address()),
+            None => Some(link),
+        }
+    }
+
+    /// Whether a value is unchanged. Links are, if they point at the same objects.
+    pub fn is_same(&self, old: &Value, new: &Value) -> bool {
+        match is_link(old) && is_link(new) {
+            true => old.links().iter().map(|link| self.follow(link)).eq(new.links().iter().map(Some)),
+            false => Exact(old) == Exact(new),
+        }
+    }
+
+    /// The names of the stored properties that differ between an old item and its new one.
+    pub fn changed_properties(&self, old: usize, new: usize) -> Vec<&'a str> {
+        let (old, new) = (&self.old.items[old], &self.new.items[new]);
+        if old.own == new.own && old.links().next().is_none() && new.links().next().is_none() {
+            return Vec::new();
+        }
+        let is_aligned = old.stored().map(|property| &property.name).eq(new.stored().map(|property| &property.name));
+        if is_aligned {
+            let differing =
+                old.stored().zip(new.stored()).filter(|(before, after)| !self.is_same(&before.value, &after.value));
+            return differing.map(|(before, _)| &*before.name).collect();
+        }
+        let names = old.stored().chain(new.stored().filter(|property| old.value(&property.name).is_none()));
+        let differs =
+            |name: &&str| !old.value(name).zip(new.value(name)).is_some_and(|(old, new)| self.is_same(old, new));
+        names.map(|property| &*property.name).filter(differs).collect()
+    }
+
+    /// The old items that are gone, without the parts that went with them.
+    pub fn removed(&self) -> impl Iterator<Item = usize> {
+        unmatched_tops(self.old, &self.forward)
+    }
+
+    /// The items that are new, without the parts that came with them.
+    pub fn added(&self) -> impl Iterator<Item = usize> {
+        unmatched_tops(self.new, &self.backward)
+    }
+}
+
+fn unmatched_tops(inventory: &Inventory<'_>, partners: &[Option<usize>]) -> impl Iterator<Item = usize> {
+    let is_top = |&item: &usize| inventory.items[item].parent.is_none_or(|parent| partners[parent].is_some());
+    (0..partners.len()).filter(|&item| partners[item].is_none()).filter(is_top).collect::<Vec<_>>().into_iter()
+}
+
+/// The parts of two items, as an old and a new list for each kind.
+fn by_kind(
+    old: &Inventory<'_>,
+    old_parent: Option<usize>,
+    new: &Inventory<'_>,
+    new_parent: Option<usize>,
+) -> Vec<(Vec<usize>, Vec<usize>)> {
+    let mut lists = std::collections::BTreeMap::<&str, (Vec<usize>, Vec<usize>)>::new();
+    old.parts(old_parent).iter().for_each(|&item| lists.entry(old.items[item].object.kind).or_default().0.push(item));
+    new.parts(new_parent).iter().for_each(|&item| lists.entry(new.items[item].object.kind).or_default().1.push(item));
+    lists.into_values().collect()
+}

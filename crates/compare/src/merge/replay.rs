@@ -1,0 +1,196 @@
+//! Carrying out a plan on a snapshot of ours, and proving that it came out as planned.
+
+use std::collections::BTreeMap;
+
+use mapwright_core::{Address, Edit, Editable, Error, Identity, Outcome, Value, Values};
+use rayon::prelude::*;
+
+use super::Conflict;
+use super::plan::{Import, Key, Plan, Wanted};
+use crate::inventory::{Exact, Item, is_link};
+
+/// Setting one property can change others, which are then set again; this many times at most.
+const ROUNDS: usize = 4;
+
+type Attempt<T> = Result<T, Box<Conflict>>;
+
+pub(super) fn failure(address: Option<&Address>, cause: impl std::fmt::Display) -> Box<Conflict> {
+    Box::new(Conflict::new(address, format!("nothing was merged, since {cause}"), ["changed", "changed"]))
+}
+
+pub(super) fn replay(plan: &Plan<'_>) -> Attempt<Box<dyn Editable>> {
+    if let Some(obstacle) = &plan.obstacle {
+        return Err(Box::new(obstacle.clone()));
+    }
+    let document = super::snapshot(plan.ours.new.document).map_err(|error| failure(None, error))?;
+    let mut replay = Replay { plan, document, outcome: Outcome::default(), imported: BTreeMap::new() };
+    replay.delete()?;
+    plan.imports.iter().try_for_each(|import| replay.import(import))?;
+    replay.settle_values()?;
+    for painting in plan.paintings.iter().filter(|painting| !painting.cells.is_empty()) {
+        let address = replay.require(&Key::Ours(painting.item))?;
+        replay.apply(
+            &address,
+            &Edit::PutCells { address: address.clone(), layer: painting.layer, cells: painting.cells.clone() },
+        )?;
+    }
+    let (expected, count) = (replay.keys().count(), replay.document.entries().len());
+    if count != expected {
+        return Err(failure(None, format!("it would have {count} objects and not {expected}")));
+    }
+    replay.document.finish_merge();
+    Ok(replay.document)
+}
+
+struct Replay<'a> {
+    plan: &'a Plan<'a>,
+    document: Box<dyn Editable>,
+    outcome: Outcome,
+    /// For each of their items that was brought in, its address then and how many renumberings came before.
+    imported: BTreeMap<usize, (Address, usize)>,
+}
+
+impl Replay<'_> {
+    fn apply(&mut self, address: &Address, edit: &Edit<'_>) -> Attempt<()> {
+        self.document.apply(edit, &mut self.outcome).map_err(|error: Error| failure(Some(address), error))
+    }
+
+    fn item(&self, key: &Key) -> Option<&Item> {
+        match *key {
+            Key::Ours(own) => Some(&self.plan.ours.new.items[own]),
+            Key::Theirs(other) => Some(&self.plan.theirs.new.items[other]),
+            Key::Unknown(_) => None,
+        }
+    }
+
+    fn address(&self, key: &Key) -> Option<Address> {
+        match key {
+            Key::Ours(own) => self.outcome.follow(self.plan.ours.new.items[*own].address()),
+            Key::Theirs(other) => {
+                self.imported.get(other).and_then(|(address, since)| self.outcome.follow_since(*since, address))
+            }
+            Key::Unknown(address) => Some(address.clone()),
+        }
+    }
+
+    fn require(&self, key: &Key) -> Attempt<Address> {
+        self.address(key)
+            .ok_or_else(|| failure(self.item(key).map(Item::address), "a change of theirs would remove it"))
+    }
+
+    /// Everything that the result should hold.
+    fn keys(&self) -> impl Iterator<Item = Key> {
+        let kept = (0..self.plan.ours.new.items.len()).filter(|own| !self.plan.deleted.contains(own));
+        kept.map(Key::Ours).chain(self.imported.keys().copied().map(Key::Theirs))
+    }
+
+    /// From the last, so that an object goes before those that it points at. Some go with an earlier deletion.
+    fn delete(&mut self) -> Attempt<()> {
+        let is_top = |own: &usize| {
+            self.plan.ours.new.items[*own].parent.is_none_or(|parent| !self.plan.deleted.contains(&parent))
+        };
+        let mut tops: Vec<usize> = self.plan.deleted.iter().copied().filter(is_top).collect();
+        tops.sort_unstable();
+        for own in tops.into_iter().rev() {
+            if let Some(address) = self.address(&Key::Ours(own)) {
+                self.apply(&address, &Edit::Delete { address: address.clone() })?;
+            }
+        }
+        Ok(())
+    }
+
+    fn import(&mut self, import: &Import) -> Attempt<()> {
+        let theirs = self.plan.theirs.new;
+        let (item, parent) =
+            (&theirs.items[import.item], import.parent.map(|parent| self.require(&Key::Ours(parent))).transpose()?);
+        let wanted =
+            Address::from(format!("{}{}", parent.as_ref().map_or("", Address::as_str), theirs.tail(import.item)));
+        let at = match (import.before, wanted.as_str().rsplit_once('/')) {
+            (Some(before), _) => self.require(&Key::Ours(before))?,
+            (None, Some((list, _))) if item.identity == Identity::Content => Address::new(list, i32::MAX),
+            (None, _) => wanted,
+        };
+        self.outcome.created.clear();
+        self.apply(
+            item.address(),
+            &Edit::Import { source: theirs.document, from: item.address().clone(), at: at.clone() },
+        )?;
+        let made =
+            self.outcome.created.first().filter(|&made| item.identity != Identity::Address || *made == at).cloned();
+        let made = made.ok_or_else(|| failure(Some(item.address()), "it cannot keep its id"))?;
+        for part in theirs.subtree(import.item) {
+            let address = format!("{made}{}", theirs.items[part].address().below(item.address()).unwrap_or_default());
+            self.imported.insert(part, (address.into(), self.outcome.renumberings.len()));
+        }
+        Ok(())
+    }
+
+    /// Sets what differs from the plan until nothing does.
+    fn settle_values(&mut self) -> Attempt<()> {
+        let planned =
+            self.plan.values.keys().copied().map(Key::Ours).chain(self.imported.keys().copied().map(Key::Theirs));
+        let mut keys: Vec<Key> = planned.collect();
+        for round in 0..=ROUNDS {
+            let wrong = keys
+                .par_iter()
+                .map(|key| self.wrong_values(key))
+                .collect::<Vec<_>>()
+                .into_iter()
+                .collect::<Attempt<Vec<_>>>()?;
+            let wrong: Vec<_> = wrong.into_iter().filter(|(_, values)| !values.0.is_empty()).collect();
+            match wrong.first() {
+                None if round > 0 => break,
+                Some((address, values)) if round == ROUNDS => {
+                    return Err(failure(
+                        Some(address),
+                        format!("its {} does not take the merged value", values.0[0].0),
+                    ));
+                }
+                _ => {}
+            }
+            for (address, mut values) in wrong {
+                let present = self.document.object(&address);
+                values.0.retain(|(name, _)| {
+                    present.as_ref().and_then(|object| object.property(name)).is_some_and(|p| p.editable)
+                });
+                self.apply(&address, &Edit::Set { address: address.clone(), values })?;
+            }
+            keys = self.keys().collect();
+        }
+        Ok(())
+    }
+
+    /// An object's address, and the planned values that it does not have. An import is trusted but for its links.
+    fn wrong_values(&self, key: &Key) -> Attempt<(Address, Values)> {
+        let address = self.require(key)?;
+        let present = self.document.object(&address).ok_or_else(|| failure(Some(&address), "it would be lost"))?;
+        let (planned, stored) = match *key {
+            Key::Ours(own) => {
+                (self.plan.values.get(&own).map_or(&[][..], Vec::as_slice), self.plan.ours.new.items[own].stored())
+            }
+            Key::Theirs(other) => (&[][..], self.plan.theirs.new.items[other].stored()),
+            Key::Unknown(_) => return Ok((address, Values::default())),
+        };
+        let unplanned = stored.filter(|property| planned.iter().all(|(name, _)| *name != property.name));
+        let unplanned = unplanned.filter_map(|property| match (key, is_link(&property.value)) {
+            (Key::Ours(_), false) => Some((&*property.name, Wanted::Plain(&property.value))),
+            (Key::Ours(_), true) => Some((&*property.name, Wanted::Links(self.plan.our_links(&property.value)))),
+            (_, is_link) => is_link.then(|| (&*property.name, Wanted::Links(self.plan.their_links(&property.value)))),
+        });
+        let mut wrong = Vec::new();
+        for (name, wanted) in planned.iter().cloned().chain(unplanned) {
+            let now = present.get(name);
+            let value = match wanted {
+                Wanted::Plain(value) if now.map(Exact) == Some(Exact(value)) => continue,
+                Wanted::Plain(value) => value.clone(),
+                Wanted::Links(keys) => match keys.iter().map(|key| self.require(key)).collect::<Attempt<Vec<_>>>()? {
+                    targets if now.map_or(&[][..], Value::links) == targets => continue,
+                    targets if matches!(now, Some(Value::Links(_))) => Value::Links(targets),
+                    mut targets => Value::Link(targets.pop()),
+                },
+            };
+            wrong.push((name.to_owned(), value));
+        }
+        Ok((address, Values(wrong)))
+    }
+}

@@ -1,0 +1,67 @@
+//! `mapwright diff`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use mapwright_core::Result;
+use mapwright_core::files::{Backup, save_file};
+
+use super::arguments::Opening;
+use super::render::PictureFlags;
+use super::report::{Report, Status};
+use crate::Change;
+use crate::compare::folders;
+
+/// How many changes are spelled out for people.
+const SHOWN_CHANGES: usize = 2000;
+
+/// Show what changed between two versions of a level or project
+#[derive(Args)]
+#[command(after_help = "Example:\n  mapwright diff Map001.rvdata2.bak Map001.rvdata2 --image changes.png")]
+pub(super) struct Diff {
+    /// The older file or folder
+    #[arg(value_name = "A")]
+    old: PathBuf,
+    /// The newer one
+    #[arg(value_name = "B")]
+    new: PathBuf,
+    /// Also draw before, after and the changes, each at --size
+    #[arg(long, value_name = "OUT.png")]
+    image: Option<PathBuf>,
+    #[command(flatten)]
+    picture: PictureFlags,
+    #[command(flatten)]
+    opening: Opening,
+}
+
+impl Diff {
+    pub fn run(self, report: &mut Report) -> Result<()> {
+        let open = || rayon::join(|| self.opening.options().open(&self.old), || self.opening.options().open(&self.new));
+        let changes = match self.opening.folders([&self.old, &self.new])? {
+            Some([old, new]) => folders::diff(&old, &new, &self.opening.options().opener()?)?,
+            None => {
+                let (old, new) = open();
+                old?.diff(&new?)?
+            }
+        };
+        show(&changes, report);
+        if let Some(output) = &self.image {
+            let (old, new) = open();
+            let picture = old?.picture_of_changes(&new?, &self.picture.options(), &mut report.findings)?;
+            save_file(output, &picture.png(), Backup::None)?;
+            report.files(std::slice::from_ref(output));
+        }
+        if !changes.is_empty() {
+            report.status = Status::Found;
+        }
+        Ok(())
+    }
+}
+
+pub(super) fn show(changes: &[Change], report: &mut Report) {
+    changes.iter().take(SHOWN_CHANGES).for_each(|change| report.line(change.to_string()));
+    if changes.len() > SHOWN_CHANGES {
+        report.line(format!("and {} more; `--json` lists all", changes.len() - SHOWN_CHANGES));
+    }
+    report.data("changes", changes);
+}

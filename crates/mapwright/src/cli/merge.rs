@@ -1,0 +1,95 @@
+//! `mapwright merge`.
+
+use std::path::{Path, PathBuf};
+
+use clap::{Args, ValueEnum};
+use mapwright_core::Result;
+use mapwright_core::files::{Backup, save};
+use mapwright_core::json::json;
+
+use super::arguments::{Opening, Saving};
+use super::report::{Report, Status};
+use crate::Side;
+use crate::compare::folders::{self, MergedFiles};
+use crate::store::{copy_with, is_same_path};
+
+/// Merge what two sides did to a level or project
+#[derive(Args)]
+#[command(after_help = "Example:\n  mapwright merge base.map mine.map theirs.map -o merged.map")]
+pub(super) struct Merge {
+    /// The version that both started from
+    #[arg(id = "ancestor", value_name = "BASE")]
+    base: PathBuf,
+    /// The version that stays where there is a conflict
+    ours: PathBuf,
+    /// The version to bring in
+    theirs: PathBuf,
+    /// The file or folder to write
+    #[arg(short, long, value_name = "OUT")]
+    output: PathBuf,
+    /// Settle conflicts for one side
+    #[arg(long, value_name = "SIDE")]
+    prefer: Option<SideName>,
+    #[command(flatten)]
+    saving: Saving,
+    #[command(flatten)]
+    opening: Opening,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum SideName {
+    Ours,
+    Theirs,
+}
+
+impl Merge {
+    pub fn run(self, report: &mut Report) -> Result<()> {
+        let prefer = self.prefer.map(|side| [Side::Ours, Side::Theirs][side as usize]);
+        let paths = [&self.base, &self.ours, &self.theirs];
+        let backup =
+            if paths.iter().any(|path| is_same_path(path, &self.output)) { self.saving.backup() } else { Backup::None };
+        let (merged, files) = match self.opening.folders(paths)? {
+            Some([base, ours, theirs]) => {
+                let merged = folders::merge([&base, &ours, &theirs], prefer, &self.opening.options().opener()?)?;
+                let files = save(&self.output, &copy_with(&ours, merged.files.clone())?, backup)?;
+                (merged, files)
+            }
+            None => self.merge_levels(prefer, backup)?,
+        };
+        show(&merged, report);
+        report.files(&files);
+        Ok(())
+    }
+
+    fn merge_levels(&self, prefer: Option<Side>, backup: Backup) -> Result<(MergedFiles, Vec<PathBuf>)> {
+        let open = |path: &Path| self.opening.options().open(path);
+        let (base, (ours, theirs)) =
+            rayon::join(|| open(&self.base), || rayon::join(|| open(&self.ours), || open(&self.theirs)));
+        let merged = ours?.merge(&base?, &theirs?, prefer)?;
+        let files = merged.level.write_to(&self.output, backup)?;
+        Ok((
+            MergedFiles {
+                files: Vec::new(),
+                conflicts: merged.conflicts,
+                settled: merged.settled,
+                renumbered: merged.renumbered,
+            },
+            files,
+        ))
+    }
+}
+
+pub(super) fn show(merged: &MergedFiles, report: &mut Report) {
+    merged.renumbered.iter().for_each(|(from, to)| report.line(format!("their {from} is now {to}")));
+    merged.settled.iter().for_each(|conflict| report.line(format!("settled: {conflict}")));
+    merged.conflicts.iter().for_each(|conflict| report.line(format!("conflict: {conflict}")));
+    report.data("conflicts", &merged.conflicts);
+    report.data("settled", &merged.settled);
+    report.data(
+        "renumbered",
+        merged.renumbered.iter().map(|(from, to)| json!({ "from": from, "to": to })).collect::<Vec<_>>(),
+    );
+    if !merged.conflicts.is_empty() {
+        report.status = Status::Found;
+    }
+}

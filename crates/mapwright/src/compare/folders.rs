@@ -1,0 +1,174 @@
+//! Folders are compared and merged file by file, as git would, so that files without objects count too.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use mapwright_compare::{Change, ChangeKind, Conflict, Side, renumber_clashes};
+use mapwright_core::files::{Location, OutputFile};
+use mapwright_core::{Address, Findings, Result, Saved};
+use rayon::prelude::*;
+
+use crate::open::Opener;
+use crate::{Level, OpenOptions};
+
+/// Each file below a folder with its path, by that path in lower case. Our own backups are no part of a project.
+pub(crate) fn files_by_name(folder: &Location) -> BTreeMap<String, (String, Location)> {
+    let files = folder.files().into_iter().filter(|file| file.extension() != "bak");
+    files
+        .filter_map(|file| Some((file.relative_to(folder)?, file)))
+        .map(|(path, file)| (path.to_lowercase(), (path, file)))
+        .collect()
+}
+
+/// For each path in any of the folders, the file in each.
+fn side_by_side<const N: usize>(folders: [&Location; N]) -> Vec<(String, [Option<Location>; N])> {
+    let listings = folders.map(files_by_name);
+    let names: BTreeSet<&String> = listings.iter().flat_map(BTreeMap::keys).collect();
+    let row = |name: &String| {
+        let found = listings.each_ref().map(|listing| listing.get(name));
+        (
+            found.iter().flatten().next().map_or_else(String::new, |(path, _)| path.clone()),
+            found.map(|found| found.map(|(_, file)| file.clone())),
+        )
+    };
+    names.into_iter().map(row).collect()
+}
+
+fn read<const N: usize>(files: &[Option<Location>; N]) -> Result<Vec<Option<Vec<u8>>>> {
+    files.iter().map(|file| file.as_ref().map(Location::read).transpose()).collect()
+}
+
+fn open(opener: &Opener, location: &Location) -> Result<Level> {
+    OpenOptions::new().open_with(opener, location.clone(), Findings::default())
+}
+
+/// The changes to a project's objects, and then whatever else differs in its files.
+pub(crate) fn diff(old: &Location, new: &Location, opener: &Opener) -> Result<Vec<Change>> {
+    let projects = open(opener, old).ok().zip(open(opener, new).ok());
+    let mut changes =
+        projects.map(|(old, new)| mapwright_compare::diff(&*old.document, &*new.document)).unwrap_or_default();
+    let known: BTreeMap<&str, Vec<&Address>> = changes.iter().fold(BTreeMap::new(), |mut known, change| {
+        known.entry(&change.text).or_default().extend(&change.address);
+        known
+    });
+    let is_known = |change: &Change| {
+        let ends_alike = |own: &Address| {
+            known.get(&*change.text).into_iter().flatten().any(|known| known.as_str().ends_with(own.as_str()))
+        };
+        change.address.as_ref().is_some_and(ends_alike)
+    };
+    let of_file = |(path, files): &(String, [Option<Location>; 2])| -> Result<Vec<Change>> {
+        let bytes = read(files)?;
+        let mut own = if bytes[0] == bytes[1] { Vec::new() } else { diff_files(files, opener) };
+        own.retain(|change| !is_known(change));
+        own.iter_mut().for_each(|change| change.file = Some(path.clone()));
+        Ok(own)
+    };
+    let by_file = side_by_side([old, new]).par_iter().map(of_file).collect::<Result<Vec<_>>>()?;
+    changes.extend(by_file.into_iter().flatten());
+    Ok(changes)
+}
+
+/// The changes between two files that are known to differ, at least one of them. `None` is no file.
+pub(crate) fn diff_files(files: &[Option<Location>; 2], opener: &Opener) -> Vec<Change> {
+    let whole = |kind, text| vec![Change::new(kind, None, text)];
+    let [Some(old), Some(new)] = files else {
+        return if files[0].is_none() {
+            whole(ChangeKind::Added, "the file is new")
+        } else {
+            whole(ChangeKind::Removed, "the file is gone")
+        };
+    };
+    match open(opener, old).and_then(|old| old.diff(&open(opener, new)?)) {
+        Ok(changes) if changes.is_empty() => whole(ChangeKind::Encoding, "only the encoding differs"),
+        Ok(changes) => changes,
+        Err(_) => whole(ChangeKind::Changed, "the file differs"),
+    }
+}
+
+/// What a merge of files does to ours.
+#[derive(Default)]
+pub(crate) struct MergedFiles {
+    pub files: Vec<OutputFile>,
+    pub conflicts: Vec<Conflict>,
+    pub settled: Vec<Conflict>,
+    pub renumbered: Vec<(Address, Address)>,
+}
+
+/// The folders are base, ours and theirs.
+pub(crate) fn merge(
+    [base, ours, theirs]: [&Location; 3],
+    prefer: Option<Side>,
+    opener: &Opener,
+) -> Result<MergedFiles> {
+    let (mut merged, mut theirs) = (MergedFiles::default(), theirs.clone());
+    // Only the whole project knows all that refers to a new object.
+    if let [Ok(base), Ok(ours), Ok(other)] = [base, ours, &theirs].map(|folder| open(opener, folder))
+        && let Ok((moved, renumbered)) = renumber_clashes(&*base.document, &*ours.document, &*other.document)
+        && let Saved::Project { root, files } = moved.write()?
+        && !renumbered.is_empty()
+        && root.path() == theirs.path()
+    {
+        (theirs, merged.renumbered) = (root.overlaid(&files), renumbered);
+    }
+    let rows = side_by_side([ours, base, &theirs]);
+    let results = rows
+        .par_iter()
+        .map(|(path, [ours, base, theirs])| merge_files(path, &[base, ours, theirs].map(Clone::clone), prefer, opener));
+    for one in results.collect::<Result<Vec<_>>>()? {
+        merged.files.extend(one.files);
+        merged.conflicts.extend(one.conflicts);
+        merged.settled.extend(one.settled);
+        merged.renumbered.extend(one.renumbered);
+    }
+    Ok(merged)
+}
+
+/// Merges the base's, our and their version of the file at `path`.
+pub(crate) fn merge_files(
+    path: &str,
+    files: &[Option<Location>; 3],
+    prefer: Option<Side>,
+    opener: &Opener,
+) -> Result<MergedFiles> {
+    let bytes = read(files)?;
+    let theirs = || bytes[2].clone().map_or_else(|| OutputFile::deleted(path), |bytes| OutputFile::new(path, bytes));
+    let mut merged = MergedFiles::default();
+    if bytes[2] == bytes[0] || bytes[2] == bytes[1] {
+        return Ok(merged);
+    }
+    if bytes[1] == bytes[0] {
+        return Ok(MergedFiles { files: vec![theirs()], ..merged });
+    }
+    let by_objects = || {
+        let [base, ours, theirs] = files.each_ref().map(|file| open(opener, file.as_ref()?).ok());
+        let result = ours?.merge(&base?, &theirs?, prefer).ok()?;
+        Some((result.level.main_bytes().ok()?, result))
+    };
+    match by_objects() {
+        Some((bytes, result)) => {
+            let files = vec![OutputFile::new(path, bytes)];
+            merged = MergedFiles {
+                files,
+                conflicts: result.conflicts,
+                settled: result.settled,
+                renumbered: result.renumbered,
+            };
+        }
+        None => {
+            let deed = |side: usize| {
+                if bytes[side].is_none() {
+                    "deleted"
+                } else if bytes[0].is_none() {
+                    "added"
+                } else {
+                    "changed"
+                }
+            };
+            let conflict = Conflict::new(None, "the two versions of this file cannot be merged", [deed(1), deed(2)]);
+            if prefer.is_some() { &mut merged.settled } else { &mut merged.conflicts }.push(conflict);
+            merged.files.extend((prefer == Some(Side::Theirs)).then(theirs));
+        }
+    }
+    merged.conflicts.iter_mut().chain(&mut merged.settled).for_each(|conflict| conflict.file = Some(path.to_owned()));
+    Ok(merged)
+}

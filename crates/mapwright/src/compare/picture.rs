@@ -1,0 +1,126 @@
+//! Before, after and the changes, side by side.
+
+use std::sync::Arc;
+
+use glam::{Affine3A, DVec3};
+use mapwright_compare::{Change, ChangeKind};
+use mapwright_core::scene::{Color, Content, Image, Lighting, Marker, Material, Mesh, Node, Role, Scene};
+use mapwright_core::{Address, Area, Error, Findings, Result, Value};
+use mapwright_render::{Camera, comparison, draw, tiles};
+use rustc_hash::FxHashSet;
+
+use crate::{Level, RenderOptions};
+
+const PANEL_SIZE: [u32; 2] = [960, 720];
+
+/// The longest side of a tile map's panel, unless a size is asked for.
+const LONGEST_TILE_PANEL: u32 = 1600;
+
+fn color_of(kind: ChangeKind) -> Color {
+    match kind {
+        ChangeKind::Added => [70, 230, 110, 255],
+        ChangeKind::Removed => [255, 70, 70, 255],
+        _ => [255, 205, 50, 255],
+    }
+}
+
+impl Level {
+    /// Green is added, red is removed, and yellow is changed. The size in `options` is that of one panel.
+    pub(crate) fn picture_of_changes(
+        &self,
+        newer: &Level,
+        options: &RenderOptions,
+        findings: &mut Findings,
+    ) -> Result<Image> {
+        let (old, new) = self.changed_level(newer)?;
+        let changes = old.diff(&new)?;
+        let (before, after) =
+            (old.scene_to_draw(options, &mut Findings::default())?, new.scene_to_draw(options, findings)?);
+        let level_of = |change: &Change| if change.kind == ChangeKind::Removed { &old } else { &new };
+        let position = |change: &Change| {
+            Some(level_of(change).document.object(change.address.as_ref()?)?.get("position")?.numbers().ok()?.to_vec())
+        };
+        if let Some((first, second)) = before.tiles.as_ref().zip(after.tiles.as_ref()) {
+            let cell = (LONGEST_TILE_PANEL / second.width.max(second.height).max(1)).clamp(1, second.tile_size.max(1));
+            let size = options.size.or(Some([second.width * cell, second.height * cell]));
+            let [first, picture] = [tiles::draw(first, size)?, tiles::draw(second, size)?];
+            let marks = changes.iter().flat_map(|change| cells_of(change, &new, position(change)));
+            let marked = comparison::with_marked_cells(&picture, [second.width, second.height], marks);
+            return comparison::side_by_side([("before", &first), ("after", &picture), ("changes", &marked)]);
+        }
+        let camera = Camera::new(&[&before, &after], options.view, options.size.unwrap_or(PANEL_SIZE));
+        let mut marked = after.clone();
+        for kind in [ChangeKind::Changed, ChangeKind::Moved, ChangeKind::Added, ChangeKind::Removed] {
+            let of_kind = || changes.iter().filter(|change| change.kind == kind);
+            let scene = if kind == ChangeKind::Removed { &before } else { &after };
+            marked.nodes.extend(tinted(
+                scene,
+                &of_kind().filter_map(|change| change.address.as_ref()).collect(),
+                color_of(kind),
+            ));
+            let places = of_kind()
+                .filter_map(position)
+                .filter(|at| at.len() == 3)
+                .map(|at| scene.native_axes * DVec3::from_slice(&at).as_vec3());
+            let dot = Node::new("change", "", Content::Marker(Marker { role: Role::Entity, color: color_of(kind) }))
+                .as_overlay(true);
+            marked.nodes.extend(places.map(|at| dot.clone().placed(Affine3A::from_translation(at))));
+        }
+        let [before, after, marked] = [&before, &after, &marked].map(|scene| draw(scene, &camera, &[]));
+        comparison::side_by_side([("before", &before?), ("after", &after?), ("changes", &marked?)])
+    }
+
+    /// Both versions of the one level that changed.
+    fn changed_level(&self, newer: &Level) -> Result<(Level, Level)> {
+        if newer.maps().len() < 2 {
+            return Ok((self.single()?, newer.single()?));
+        }
+        let both =
+            newer.maps().into_iter().filter_map(|name| Some((self.select(&name).ok()?, newer.select(&name).ok()?)));
+        let mut changed = both.filter(|(old, new)| !mapwright_compare::diff(&*old.document, &*new.document).is_empty());
+        let error = || Error::new("level/ambiguous", "a picture shows one level, and not exactly one has changed");
+        changed
+            .next()
+            .filter(|_| changed.next().is_none())
+            .ok_or_else(|| error().advise("choose one with `--map NAME`"))
+    }
+}
+
+/// The cells to mark for a change. A part, such as a command, is marked where its owner stands.
+fn cells_of(change: &Change, new: &Level, position: Option<Vec<f64>>) -> Vec<(Area, Color)> {
+    let cell = |at: &[f64]| Some(Area { x: *at.first()? as u32, y: *at.get(1)? as u32, width: 1, height: 1 });
+    let of_owner = || {
+        let address = change.address.as_ref()?.as_str();
+        let mut owners = address.rmatch_indices('/').filter_map(|(end, _)| new.document.object(&address[..end].into()));
+        owners
+            .find_map(|owner| cell(owner.get("position")?.numbers().ok()?))
+            .map(|area| (area, color_of(ChangeKind::Changed)))
+    };
+    let own = change.area.or(position.as_deref().and_then(cell)).map(|area| (area, color_of(change.kind)));
+    let left = change
+        .from
+        .as_ref()
+        .filter(|_| change.kind == ChangeKind::Moved)
+        .map(Value::numbers)
+        .and_then(|from| cell(from.ok()?));
+    own.or_else(of_owner).into_iter().chain(left.map(|area| (area, color_of(ChangeKind::Removed)))).collect()
+}
+
+/// Overlays over the polygons of some objects.
+fn tinted(scene: &Scene, addresses: &FxHashSet<&Address>, [red, green, blue, _]: Color) -> Vec<Node> {
+    let material =
+        Arc::new(Material { lighting: Lighting::Full, ..Material::plain("change", [red, green, blue, 170]) });
+    let overlays = scene.meshes().filter_map(|(placed, mesh)| {
+        let is_meant = |address: Option<&Address>| address.is_some_and(|address| addresses.contains(address));
+        let meant = mesh
+            .polygons
+            .iter()
+            .filter(|polygon| is_meant(mesh.source_of(polygon)) || is_meant(placed.owner.address.as_ref()));
+        let polygons: Vec<_> =
+            meant.map(|polygon| mapwright_core::scene::Polygon { material: 0, source: None, ..*polygon }).collect();
+        let (positions, corners) = (!polygons.is_empty()).then(|| (mesh.positions.clone(), mesh.corners.clone()))?;
+        let overlay = Mesh { positions, corners, polygons, materials: vec![material.clone()], ..Mesh::default() };
+        Some(Node::mesh("change", overlay).placed(placed.world).as_overlay(true))
+    });
+    overlays.collect()
+}
