@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use crate::files::{Location, OutputFile};
 use crate::json::Json;
 use crate::scene::{Image, Node, Scene};
-use crate::{Address, Edit, Entry, Error, Findings, Format, Grid, Kind, Object, Outcome, Result};
+use crate::{Address, Edit, Entry, Error, Findings, Format, Grid, Kind, Object, Outcome, Palette, Result};
 
 /// A format's own model of a file or project.
 pub trait Document: Any + Send + Sync {
@@ -28,6 +28,16 @@ pub trait Document: Any + Send + Sync {
         Err(Error::new("level/unknown", format!("there is no level `{name}`")))
     }
 
+    /// The project that this level was chosen from, with the level's edits, if an edit of one level can reach another.
+    fn whole(&self) -> Option<Box<dyn Document>> {
+        None
+    }
+
+    /// The files that it was read from, where they are neither the one that was opened nor below a project's root.
+    fn other_files(&self) -> Vec<Location> {
+        Vec::new()
+    }
+
     /// The kinds of object that it can have.
     fn kinds(&self) -> Vec<Kind>;
 
@@ -39,6 +49,11 @@ pub trait Document: Any + Send + Sync {
 
     /// The cells of an object that is a grid.
     fn grid(&self, _address: &Address) -> Option<Grid> {
+        None
+    }
+
+    /// What its grid can be painted with.
+    fn palette(&self) -> Option<Palette> {
         None
     }
 

@@ -26,5 +26,8 @@ pub use edit::{Axis, Cell, Edit, Operation, Outcome, Renumbering, apply_operatio
 pub use error::{Context, Error, Result};
 pub use finding::{Finding, Findings, Fix, Place, Severity};
 pub use format::{ArchiveCodec, Export, Family, Format, Input, Probe, Reading, Sample, Verdict};
-pub use object::{Action, Area, Entry, Grid, GridLayer, Identity, Kind, Object, Property, Type, Value, Values};
+pub use object::{
+    Action, Area, Entry, Grid, GridLayer, Identity, Kind, Object, Palette, PalettePage, Property, Swatch, Type, Value,
+    Values,
+};
 pub use options::{OptionKind, OptionSpec, Options};

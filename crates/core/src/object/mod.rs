@@ -2,12 +2,14 @@
 
 mod coerce;
 mod grid;
+mod palette;
 mod property;
 mod value;
 
 use std::hash::{Hash, Hasher};
 
 pub use grid::{Area, Grid, GridLayer};
+pub use palette::{Palette, PalettePage, Swatch};
 pub use property::{Property, Type};
 use serde::Serialize;
 pub use value::{Value, Values};

@@ -5,7 +5,7 @@ use mapwright_core::json::Json;
 use mapwright_core::scene::Scene;
 use mapwright_core::{
     Address, Document, Edit, Editable, Entry, Error, Export, Findings, Format, Grid, Info, Kind, LevelName, Object,
-    Outcome, Overlay, Result, Saved, SceneRequest,
+    Outcome, Overlay, Palette, Result, Saved, SceneRequest,
 };
 
 use crate::model::Database;
@@ -104,6 +104,10 @@ impl Document for Level {
         Ok(Box::new(Self { project: self.project.clone(), scope: Scope::Map(id) }))
     }
 
+    fn whole(&self) -> Option<Box<dyn Document>> {
+        matches!(self.scope, Scope::Map(_)).then(|| Box::new(Self::of_project(self.project.clone())) as _)
+    }
+
     fn kinds(&self) -> Vec<Kind> {
         objects::kinds(self)
     }
@@ -118,6 +122,10 @@ impl Document for Level {
 
     fn grid(&self, address: &Address) -> Option<Grid> {
         objects::grid(self, self.target(address)?)
+    }
+
+    fn palette(&self) -> Option<Palette> {
+        Some(scene::palette(&self.project, self.map().ok()?))
     }
 
     fn check(&self, findings: &mut Findings) {

@@ -75,6 +75,10 @@ impl Document for Level {
             .collect()
     }
 
+    fn other_files(&self) -> Vec<mapwright_core::files::Location> {
+        self.parts.iter().skip(1).map(|part| part.location.clone()).collect()
+    }
+
     fn kinds(&self) -> Vec<Kind> {
         objects::kinds(self)
     }

@@ -3,6 +3,7 @@
 mod art;
 pub(crate) mod flat;
 pub(crate) mod overlays;
+mod palette;
 mod pictures;
 pub(crate) mod pieces;
 
@@ -11,6 +12,7 @@ use glam::{Affine3A, Mat3, Vec3};
 use mapwright_core::scene::{Content, Marker, Node, Piece, Role, Scene, Sprite, TileLayer, TileMap};
 use mapwright_core::{Address, Findings, Result, SceneRequest};
 pub(crate) use overlays::OVERLAYS;
+pub(crate) use palette::palette;
 pub(crate) use pictures::{Pictures, missing_picture};
 use rustc_hash::FxHashMap;
 

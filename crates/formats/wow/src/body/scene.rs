@@ -35,7 +35,8 @@ impl BodyFile {
                 findings.push(not_finite().with_severity(Severity::Warning).at(address).in_file(self.location.path()));
                 continue;
             }
-            if request.wants("points") && request.focus.as_ref().is_none_or(|focus| address.below(focus).is_some()) {
+            let is_about = |focus: &mapwright_core::Address| address.below(focus).or(focus.below(&address)).is_some();
+            if request.wants("points") && request.focus.as_ref().is_none_or(is_about) {
                 node.children.extend((0..16).map(|at| point(block, at).of(address.child("point", at))));
             }
             if request.wants("blocks") {
