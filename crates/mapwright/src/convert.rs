@@ -118,7 +118,7 @@ impl Level {
         Ok((Written::new(files, findings), failures))
     }
 
-    fn name_for_files(&self) -> String {
+    pub(crate) fn name_for_files(&self) -> String {
         let info = self.document.info();
         let map = info.0.iter().find(|(name, _)| *name == "map").and_then(|(_, map)| map.as_str());
         mapwright_core::text::file_name(map.unwrap_or(&self.location.stem()))
@@ -137,7 +137,7 @@ impl Level {
         }
     }
 
-    fn export(
+    pub(crate) fn export(
         &self,
         target: &Format,
         name: &str,

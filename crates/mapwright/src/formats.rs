@@ -5,7 +5,7 @@ use std::path::Path;
 use mapwright_core::files::{Location, is_lfs_pointer, zip};
 use mapwright_core::{Context, Error, Family, Format, OptionKind, OptionSpec, Options, Probe, Result, Verdict};
 
-pub(crate) static FAMILIES: [&Family; 8] = [
+pub(crate) static FAMILIES: [&Family; 9] = [
     &mapwright_wrack::FAMILY,
     &mapwright_doom::FAMILY,
     &mapwright_quake::FAMILY,
@@ -14,6 +14,7 @@ pub(crate) static FAMILIES: [&Family; 8] = [
     &mapwright_ratchet::FAMILY,
     &mapwright_wow::FAMILY,
     &mapwright_interchange::FAMILY,
+    &mapwright_editor::FAMILY,
 ];
 
 pub(crate) fn all() -> impl Iterator<Item = &'static Format> + Clone {

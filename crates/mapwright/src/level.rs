@@ -58,13 +58,7 @@ impl Level {
     /// One of its levels, by name or title in any letter case.
     pub fn select(&self, name: &str) -> Result<Self> {
         let levels = self.document.levels();
-        let number = |name: &str| name.to_lowercase().trim_start_matches("map").parse::<u64>().ok();
-        let tests: [&dyn Fn(&LevelName) -> bool; 3] = [
-            &|level| level.name.eq_ignore_ascii_case(name),
-            &|level| number(name).is_some() && number(&level.name) == number(name),
-            &|level| level.title.to_lowercase() == name.to_lowercase(),
-        ];
-        let Some(chosen) = tests.iter().find_map(|fits| levels.iter().find(|level| fits(level))) else {
+        let Some(chosen) = self.level_named(name) else {
             if levels.is_empty() && self.location.stem().eq_ignore_ascii_case(name) {
                 return Ok(self.clone());
             }
@@ -79,6 +73,17 @@ impl Level {
         let mut level = Self { document: document.into(), ..self.clone() };
         level.findings.extend(self.about_this(met));
         Ok(level)
+    }
+
+    pub(crate) fn level_named(&self, name: &str) -> Option<LevelName> {
+        let levels = self.document.levels();
+        let number = |name: &str| name.to_lowercase().trim_start_matches("map").parse::<u64>().ok();
+        let tests: [&dyn Fn(&LevelName) -> bool; 3] = [
+            &|level| level.name.eq_ignore_ascii_case(name),
+            &|level| number(name).is_some() && number(&level.name) == number(name),
+            &|level| level.title.to_lowercase() == name.to_lowercase(),
+        ];
+        tests.iter().find_map(|fits| levels.iter().find(|level| fits(level))).cloned()
     }
 
     /// Every object, parents before their parts.

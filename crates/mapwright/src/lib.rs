@@ -29,6 +29,8 @@ mod collection;
 mod compare;
 mod convert;
 mod dump;
+mod editor;
+mod editor_jobs;
 mod formats;
 mod level;
 mod open;

@@ -26,6 +26,12 @@ impl Written {
 impl Level {
     /// Writes it back where it came from: all of its changed files, or none. Returns those that changed.
     pub fn save(&self, backup: Backup) -> Result<Vec<PathBuf>> {
+        let (folder, files) = self.files_in_place()?;
+        save(&folder, &files, backup)
+    }
+
+    /// The folder and the files that [`Level::save`] writes.
+    pub(crate) fn files_in_place(&self) -> Result<(PathBuf, Vec<OutputFile>)> {
         let in_archive = || {
             let error = Error::new("edit/read-only", "a level inside an archive cannot be changed in place");
             error.in_file(self.location.path()).advise("give `-o OUT`, or `mapwright unpack` the archive first")
@@ -35,8 +41,11 @@ impl Level {
         }
         match self.encode()? {
             Saved::File(_) if self.document_is_archived() => Err(in_archive()),
-            Saved::File(bytes) => save_one(self.location.disk_path().ok_or_else(in_archive)?, bytes, backup),
-            Saved::Project { root, files } => save(root.disk_path().ok_or_else(in_archive)?, &files, backup),
+            Saved::File(bytes) => {
+                let (folder, name) = split(self.location.disk_path().ok_or_else(in_archive)?)?;
+                Ok((folder.to_owned(), vec![OutputFile::new(name, bytes)]))
+            }
+            Saved::Project { root, files } => Ok((root.disk_path().ok_or_else(in_archive)?.to_owned(), files)),
         }
     }
 

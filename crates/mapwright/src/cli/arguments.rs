@@ -14,7 +14,7 @@ use crate::{Level, OpenOptions, formats};
 pub(super) struct Opening {
     /// The level to take, where there are several
     #[arg(long, value_name = "NAME", global = true)]
-    map: Option<String>,
+    pub map: Option<String>,
     /// A folder, archive or WAD with textures and other parts; can be repeated
     #[arg(long, value_name = "PATH", global = true)]
     assets: Vec<PathBuf>,

@@ -14,6 +14,7 @@ mod git;
 mod info;
 mod list;
 mod merge;
+mod open;
 mod ratchet;
 mod render;
 mod report;
@@ -55,6 +56,7 @@ enum Command {
     Convert(convert::Convert),
     Render(render::Render),
     Edit(edit::Edit),
+    Open(open::Open),
     Extract(list::Extract),
     Diff(diff::Diff),
     Merge(merge::Merge),
@@ -86,6 +88,7 @@ impl Command {
             Self::Convert(command) => command.run(report),
             Self::Render(command) => command.run(report),
             Self::Edit(command) => command.run(report),
+            Self::Open(command) => command.run(report),
             Self::Extract(command) => command.run(report),
             Self::Diff(command) => command.run(report),
             Self::Merge(command) => command.run(report),

@@ -16,7 +16,7 @@ use serde::Serialize;
 use crate::Written;
 
 /// The version of everything that `--json` prints.
-const JSON_VERSION: u32 = 1;
+pub(super) const JSON_VERSION: u32 = 1;
 
 /// How many findings of one code and file are spelled out for people.
 const SHOWN_PER_CODE: usize = 8;

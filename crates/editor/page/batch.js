@@ -1,0 +1,203 @@
+// All that one material covers, as a single draw. Places are in a table, so moving an object touches no geometry.
+
+import { bind, table } from './gl.js';
+import { corners, mirrors, transform } from './math.js';
+import { SOURCE_BITS, STYLE, TABLE_WIDTH } from './shaders.js';
+
+/** @import { Parts } from './parts.js' */
+/** @import { Material, Patch, SceneNode, Vector } from './types.js' */
+/** @typedef {{id: number, patch: Patch, node: SceneNode}} Instance */
+/** @typedef {{material: Material, mirrored: boolean, overlay: boolean, repeated: boolean, instances: Instance[]}} Plan */
+
+const VERTEX_WORDS = 10;
+
+/** A patch whose copies would take more bytes than this is drawn by instancing, at the cost of a draw of its own. */
+const MOST_COPIED_BYTES = 1 << 20;
+
+/** @type {(bytes: Uint8Array) => Uint32Array} */
+const words = ({ buffer, byteOffset, length }) => new Uint32Array(buffer, byteOffset, length / 4);
+
+/** Sorts the patches of all nodes into batches. @type {(parts: Parts) => Map<string, Plan>} */
+export function plan(parts) {
+  const nodes = parts.all('node');
+  /** @type {Map<number, number>} */
+  const uses = new Map();
+  for (const { shape } of nodes) uses.set(shape, (uses.get(shape) ?? 0) + 1);
+  /** @type {Map<string, Plan>} */
+  const plans = new Map();
+  for (const node of nodes) {
+    const [mirrored, { overlay }] = [!node.billboard && mirrors(node.matrix), node];
+    for (const [id, material] of parts.get('shape', node.shape).patches) {
+      const patch = parts.get('patch', id);
+      const repeated = ((uses.get(node.shape) ?? 1) - 1) * patch.vertices.length > MOST_COPIED_BYTES;
+      const key = `${material} ${mirrored} ${overlay} ${repeated && id}`;
+      if (!plans.has(key))
+        plans.set(key, { material: parts.get('material', material), mirrored, overlay, repeated, instances: [] });
+      plans.get(key)?.instances.push({ id, patch, node });
+    }
+  }
+  for (const { instances } of plans.values()) instances.sort((a, b) => a.id - b.id);
+  return plans;
+}
+
+/** The places in the scene of some of an instance's vertices. @type {(instance: Instance, take: (source: number, index: number) => boolean) => Vector[]} */
+export function pointsOf({ patch, node }, take) {
+  const all = words(patch.vertices);
+  const floats = new Float32Array(all.buffer, all.byteOffset, all.length);
+  const points = [];
+  for (let at = 0; at < all.length; at += VERTEX_WORDS) {
+    if (take(all[at + VERTEX_WORDS - 1], at / VERTEX_WORDS))
+      points.push(transform(node.matrix, [floats[at], floats[at + 1], floats[at + 2]]));
+  }
+  return points;
+}
+
+export class Batch {
+  /** @type {Instance[]} */
+  instances = [];
+  /** Each instance's first row in the table of styles: its own, then one for each of its sources. @type {number[]} */
+  #firsts = [];
+  #styles = new Uint8Array(0);
+  #indexCount = 0;
+  /** @type {WebGLTexture[]} */
+  #tables = [];
+  isVisible = true;
+
+  /**
+   * @param {WebGL2RenderingContext} gl
+   * @param {Plan} plan
+   */
+  constructor(gl, { material, mirrored, overlay, repeated }) {
+    this.gl = gl;
+    this.material = material;
+    this.mirrored = mirrored;
+    this.overlay = overlay;
+    this.repeated = repeated;
+    this.layout = gl.createVertexArray();
+    this.buffers = [gl.createBuffer(), gl.createBuffer()];
+    this.#bindBuffers();
+    const stride = VERTEX_WORDS * 4;
+    gl.vertexAttribPointer(0, 3, gl.FLOAT, false, stride, 0);
+    gl.vertexAttribPointer(1, 4, gl.FLOAT, false, stride, 12);
+    gl.vertexAttribPointer(2, 4, gl.BYTE, true, stride, 28);
+    gl.vertexAttribPointer(3, 4, gl.UNSIGNED_BYTE, true, stride, 32);
+    gl.vertexAttribIPointer(4, 1, gl.UNSIGNED_INT, stride, 36);
+    for (let attribute = 0; attribute <= 4; attribute++) gl.enableVertexAttribArray(attribute);
+  }
+
+  #bindBuffers() {
+    const { gl } = this;
+    gl.bindVertexArray(this.layout);
+    gl.bindBuffer(gl.ARRAY_BUFFER, this.buffers[0]);
+    gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, this.buffers[1]);
+  }
+
+  /** @param {Instance[]} instances */
+  update(instances) {
+    const old = this.instances;
+    const hasSamePatches = old.length === instances.length && instances.every(({ id }, index) => id === old[index].id);
+    this.instances = instances;
+    if (!hasSamePatches) this.#merge(this.repeated ? instances.slice(0, 1) : instances);
+    if (!hasSamePatches || instances.some(({ node }, index) => node !== old[index].node)) this.#place();
+  }
+
+  /** @param {Instance[]} instances */
+  #merge(instances) {
+    const total = (/** @type {'vertices'|'indices'} */ key) =>
+      instances.reduce((sum, { patch }) => sum + patch[key].length / 4, 0);
+    const [vertices, indices] = [new Uint32Array(total('vertices')), new Uint32Array(total('indices'))];
+    let [word, corner] = [0, 0];
+    instances.forEach(({ patch }, slot) => {
+      const [own, base] = [words(patch.vertices), word / VERTEX_WORDS];
+      for (const index of words(patch.indices)) indices[corner++] = base + index;
+      vertices.set(own, word);
+      for (const end = word + own.length; word < end; word += VERTEX_WORDS)
+        vertices[word + VERTEX_WORDS - 1] |= slot << SOURCE_BITS;
+    });
+    const { gl } = this;
+    this.#bindBuffers();
+    gl.bufferData(gl.ARRAY_BUFFER, vertices, gl.STATIC_DRAW);
+    gl.bufferData(gl.ELEMENT_ARRAY_BUFFER, indices, gl.STATIC_DRAW);
+    this.#indexCount = indices.length;
+  }
+
+  #place() {
+    const { gl, instances } = this;
+    const shapeFor = (/** @type {number} */ count) => [Math.min(count, TABLE_WIDTH), Math.ceil(count / TABLE_WIDTH)];
+    const [width, height] = shapeFor(instances.length * 4);
+    const places = new Float32Array(width * height * 4);
+    let rows = 0;
+    this.#firsts = instances.map(({ node: { matrix: m, billboard }, patch }, slot) => {
+      const first = rows;
+      places.set(
+        [m[0], m[1], m[2], first, m[3], m[4], m[5], billboard, m[6], m[7], m[8], 0, m[9], m[10], m[11], 0],
+        slot * 16,
+      );
+      rows += 1 + patch.sources.length;
+      return first;
+    });
+    this.#tables.forEach((texture) => gl.deleteTexture(texture));
+    const [across, down] = shapeFor(rows);
+    this.#styles = new Uint8Array(across * down);
+    this.#tables = [table(gl, gl.R8UI, across, down), table(gl, gl.RGBA32F, width, height)];
+    gl.texSubImage2D(gl.TEXTURE_2D, 0, 0, 0, width, height, gl.RGBA, gl.FLOAT, places);
+  }
+
+  /** @param {(node: SceneNode, source: string|null) => number} styleOf */
+  restyle(styleOf) {
+    const { gl } = this;
+    const styles = new Uint8Array(this.#styles.length).fill(STYLE.hidden);
+    this.instances.forEach(({ node, patch }, slot) => {
+      const first = this.#firsts[slot];
+      styles[first] = styleOf(node, null);
+      patch.sources.forEach((source, index) => (styles[first + 1 + index] = styleOf(node, source)));
+    });
+    this.isVisible = styles.some((style) => style !== STYLE.hidden);
+    if (styles.every((style, index) => style === this.#styles[index])) return;
+    this.#styles = styles;
+    const width = Math.min(styles.length, TABLE_WIDTH);
+    bind(gl, 0, this.#tables[0]);
+    gl.texSubImage2D(gl.TEXTURE_2D, 0, 0, 0, width, styles.length / width, gl.RED_INTEGER, gl.UNSIGNED_BYTE, styles);
+  }
+
+  /** Points that span what has this style. @param {number} style */
+  extentOf(style) {
+    return this.instances.flatMap((instance, slot) => {
+      const [first, { patch, node }] = [this.#firsts[slot], instance];
+      const own = this.#styles.subarray(first, first + 1 + patch.sources.length);
+      if (!own.includes(style)) return [];
+      if (own.every((other) => other === style))
+        return corners(patch.bounds).map((corner) => transform(node.matrix, corner));
+      return pointsOf(instance, (source) => own[source] === style);
+    });
+  }
+
+  /** The object of a row in the table of styles, and the node that shows it. @param {number} row */
+  ownerOf(row) {
+    const slot = this.#firsts.findLastIndex((first) => first <= row);
+    const { node, patch } = this.instances[slot];
+    return { node, address: patch.sources[row - this.#firsts[slot] - 1] ?? node.address };
+  }
+
+  draw() {
+    const { gl } = this;
+    const primitive = { triangles: gl.TRIANGLES, lines: gl.LINES, points: gl.POINTS }[this.material.primitive];
+    this.#tables.forEach((texture, index) => bind(gl, 2 + index, texture));
+    gl.bindVertexArray(this.layout);
+    gl.frontFace(this.mirrored ? gl.CW : gl.CCW);
+    gl[this.material.two_sided ? 'disable' : 'enable'](gl.CULL_FACE);
+    gl.drawElementsInstanced(
+      primitive,
+      this.#indexCount,
+      gl.UNSIGNED_INT,
+      0,
+      this.repeated ? this.instances.length : 1,
+    );
+  }
+
+  free() {
+    this.gl.deleteVertexArray(this.layout);
+    this.buffers.forEach((buffer) => this.gl.deleteBuffer(buffer));
+    this.#tables.forEach((texture) => this.gl.deleteTexture(texture));
+  }
+}

@@ -1,0 +1,185 @@
+// Asks the server, one thing at a time, and takes its answers into the state.
+
+import { isOffline, send } from './backend.js';
+import { banner, report, toast } from './notices.js';
+import { Parts } from './parts.js';
+import { selectedAddresses, state, tell } from './state.js';
+
+/** @import { Topic } from './state.js' */
+/** @import { Answer, Operation } from './types.js' */
+/** @typedef {{selection?: string[], overlays?: string[]}} ViewChange */
+
+/** How long edits must rest before the tree and the findings follow them, in milliseconds. */
+const SETTLING = 150;
+
+const outline = new Parts();
+let queue = Promise.resolve();
+let waiting = 0;
+let settling = 0;
+
+/** Tests and styles can tell from `aria-busy` that an answer is awaited. @param {number} more */
+function wait(more) {
+  waiting += more;
+  document.body.ariaBusy = String(waiting > 0);
+}
+
+/**
+ * @template Result
+ * @param {() => Promise<Result>} task
+ * @returns {Promise<Result|null>} Null if the server is gone.
+ */
+function inTurn(task) {
+  wait(1);
+  const result = queue.then(task).catch((error) => {
+    if (!(error instanceof TypeError && /fetch|load failed/i.test(error.message))) reportError(error);
+    banner('The editor does not answer. Is `mapwright open` still running?');
+    return null;
+  });
+  queue = result.then(() => wait(-1));
+  return result;
+}
+
+/**
+ * Sends a request with the view as it is when its turn comes. A failure is shown, and is in the answer too.
+ * @param {object|(() => object)} request
+ * @param {() => ViewChange} [changed]
+ */
+export function ask(request, changed) {
+  return inTurn(async () => {
+    const { parts, status, overlays } = state;
+    const view = {
+      since: parts.serial,
+      revision: status.revision,
+      selection: selectedAddresses(),
+      overlays,
+      ...changed?.(),
+    };
+    const answer = await send({ ...(typeof request === 'function' ? request() : request), view });
+    if (answer.error) report(answer.error);
+    takeIn(answer);
+    return answer;
+  });
+}
+
+/** @param {Answer} answer */
+function takeIn(answer) {
+  const { status, picture, selection } = answer;
+  answer.notes?.slice(0, 3).forEach(report);
+  if (!status || !selection) return;
+  /** @type {Topic[]} */
+  const topics = ['status', 'selection'];
+  const before = state.status;
+  Object.assign(state, { status, selection, overlays: answer.overlays ?? [] });
+  if (picture) {
+    state.parts.apply(picture, answer);
+    Object.assign(state, { scene: picture.root, drawing: answer.drawing ?? [] });
+    topics.push('picture');
+  }
+  const isElsewhere = status.source !== before.source || status.level !== before.level;
+  if (isElsewhere) tell('level');
+  tell(...topics);
+  if (status.revision !== before.revision || status.unsaved !== before.unsaved) settle(isElsewhere ? 0 : SETTLING);
+}
+
+/** @param {number} delay */
+function settle(delay) {
+  if (settling) clearTimeout(settling);
+  else wait(1);
+  settling = setTimeout(async () => {
+    settling = 0;
+    await inTurn(refreshOutline);
+    // Checking can be slow, and holds nothing up.
+    const { revision } = state.status;
+    const checked = await send({ ask: 'findings' }).catch(() => null);
+    if (revision === state.status.revision) state.findings = checked?.findings ?? [];
+    tell('findings');
+    wait(-1);
+  }, delay);
+}
+
+async function refreshOutline() {
+  const answer = await send({ ask: 'outline', since: outline.serial });
+  if (answer.outline) {
+    outline.apply(answer.outline, answer);
+    const rows = /** @type {number[]} */ (answer.outline.root).flatMap((id) => outline.get('entries', id).rows);
+    state.entries = rows.map(([address, kind, name]) => ({ address, kind, name }));
+  }
+  Object.assign(state, { about: answer.about ?? state.about, jobs: answer.jobs ?? [], sources: answer.sources ?? [] });
+  tell('outline');
+}
+
+/** @type {(operations: Operation[], label: string) => Promise<Answer|null>} */
+export const edit = (operations, label) => ask({ ask: 'edit', operations, change: { label } });
+
+/** A drag or stroke. It shows its true result as it goes, and makes one step of the history. */
+export class Gesture {
+  #change;
+  /** @type {Operation[]|null} */
+  #pending = null;
+
+  /** @param {string} label */
+  constructor(label) {
+    this.#change = { label, gesture: crypto.randomUUID() };
+  }
+
+  /** Says all that the gesture does so far; nothing takes it back. @param {Operation[]} operations */
+  replace(operations) {
+    this.#send(operations, true);
+  }
+
+  /** @param {Operation[]} operations */
+  extend(operations) {
+    this.#send([...(this.#pending ?? []), ...operations], false);
+  }
+
+  #restart = false;
+
+  /** What comes while an answer is awaited goes in one request. @type {(operations: Operation[], restart: boolean) => void} */
+  #send(operations, restart) {
+    const isQueued = this.#pending !== null;
+    [this.#pending, this.#restart] = [operations, restart];
+    if (isQueued) return;
+    ask(() => {
+      const request = { ask: 'edit', operations: this.#pending, change: { ...this.#change, restart: this.#restart } };
+      this.#pending = null;
+      return request;
+    });
+  }
+}
+
+/** The change on the disk that the user has been asked about. */
+let conflict = '';
+let polling = 0;
+
+/** Looks for news now, and then again and again. */
+export async function poll() {
+  if (isOffline) return;
+  const answer = await send({ ask: 'poll' }).catch(() => null);
+  if (answer) takeNews(answer);
+  else banner('The editor does not answer. Is `mapwright open` still running?');
+  clearTimeout(polling);
+  if (answer) polling = setTimeout(poll, answer.status?.job ? 100 : 1000);
+}
+
+/** @param {Answer} answer */
+function takeNews({ error, notes, status, download, reloaded, bytes, conflict: stamp = '' }) {
+  if (error) report(error);
+  notes?.slice(0, 3).forEach(report);
+  if (reloaded) toast('Reloaded, since the level changed on the disk.');
+  if (download) {
+    const href = URL.createObjectURL(new Blob([bytes(download.bytes)]));
+    Object.assign(document.createElement('a'), { href, download: download.name }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  }
+  if (stamp && stamp !== conflict) askAboutDisk();
+  conflict = stamp;
+  if (status?.revision !== state.status.revision || status.job || state.status.job) ask({ ask: 'look' });
+}
+
+export function askAboutDisk() {
+  banner('Another program changed this level, and you have unsaved edits.', {
+    'Reload and drop my edits': () => ask({ ask: 'reload' }),
+    'Save mine over it': () => ask({ ask: 'save', overwrite: true }),
+    'Decide later': () => {},
+  });
+}

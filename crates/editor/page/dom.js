@@ -1,0 +1,109 @@
+// Building elements. Text goes in only as text, so no name in a level can become markup.
+
+/** @typedef {Node|string|false|null|undefined} Child */
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Partial<HTMLElementTagNameMap[Tag]>|string} [properties] Or only its classes.
+ * @param {Child[]} children
+ */
+export function el(tag, properties = {}, ...children) {
+  const element = document.createElement(tag);
+  Object.assign(element, typeof properties === 'string' ? { className: properties } : properties);
+  return fill(element, ...children);
+}
+
+/**
+ * @template {Element} Parent
+ * @param {Parent} parent
+ * @param {Child[]} children
+ */
+export function fill(parent, ...children) {
+  parent.replaceChildren(...children.flatMap((child) => (child ? [child] : [])));
+  return parent;
+}
+
+/** @param {string} id */
+export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+
+/** @param {string} id */
+export const canvasById = (id) => /** @type {HTMLCanvasElement} */ (byId(id));
+
+const ICONS = {
+  undo: 'M5.5 3L2.5 6l3 3M2.5 6h7a3.5 3.5 0 010 7H6',
+  redo: 'M10.5 3l3 3-3 3M13.5 6h-7a3.5 3.5 0 000 7H10',
+  select: 'M4 2l9 6-4 1-2 4.5z',
+  move: 'M8 1.5v13M1.5 8h13M6 3.5l2-2 2 2M6 12.5l2 2 2-2M3.5 6l-2 2 2 2M12.5 6l2 2-2 2',
+  rotate: 'M13.5 8a5.5 5.5 0 11-2-4.2M12 1v3H9',
+  scale: 'M2.5 8.5h5v5h-5zM7.5 8.5l6-6M9.5 2.5h4v4',
+  pencil: 'M2.5 13.5l1-3.5 7.5-7.5 2.5 2.5L6 12.5zM9.5 4l2.5 2.5',
+  rectangle: 'M2.5 3.5h11v9h-11z',
+  fill: 'M7 2l5 5-5 5-4.5-4.5L7.5 2.5M3 7.5h8.5M13.5 10.5c1.5 2 1 3 0 3s-1.5-1 0-3',
+  picker: 'M2.5 13.5l.5-2.5 6-6 2 2-6 6zM8 4l4 4M10 5l2.5-2.5 1 1L11 6',
+  snap: 'M3 2.5v6a5 5 0 0010 0v-6h-3v6a2 2 0 01-4 0v-6zM3 5h3M10 5h3',
+  add: 'M8 3v10M3 8h10',
+  copy: 'M5.5 5.5h8v8h-8zM2.5 10.5v-8h8',
+  delete: 'M2.5 4.5h11M6 4.5v-2h4v2M4 4.5l.5 9h7l.5-9',
+  eye: 'M1.5 8s2.5-4.5 6.5-4.5S14.5 8 14.5 8 12 12.5 8 12.5 1.5 8 1.5 8zM8 6.5a1.5 1.5 0 100 3 1.5 1.5 0 000-3',
+  target: 'M8 3.5a4.5 4.5 0 100 9 4.5 4.5 0 000-9M8 1v4M8 11v4M1 8h4M11 8h4',
+  layers: 'M8 2l6 3.5L8 9 2 5.5zM2 9.5L8 13l6-3.5',
+  chevron: 'M6 3.5L10.5 8 6 12.5',
+  check: 'M3 8.5L6.5 12 13 4.5',
+  close: 'M4 4l8 8M12 4l-8 8',
+  help: 'M5.5 6a2.5 2.5 0 114 2c-1 .6-1.5 1-1.5 2.2M8 13v.1',
+};
+
+/** @typedef {keyof typeof ICONS} Icon */
+
+/** @param {Icon} name */
+export function icon(name) {
+  const [svg, path] = ['svg', 'path'].map((tag) => document.createElementNS('http://www.w3.org/2000/svg', tag));
+  svg.setAttribute('viewBox', '0 0 16 16');
+  path.setAttribute('d', ICONS[name]);
+  return fill(svg, path);
+}
+
+/**
+ * @param {{text?: string, icon?: Icon, title?: string, style?: string, pressed?: boolean, disabled?: boolean}} look
+ * @param {(button: HTMLButtonElement) => unknown} act
+ */
+export function button({ text, icon: name, title = '', style = '', pressed, disabled = false }, act) {
+  const element = el('button', { type: 'button', title, className: style, disabled }, name && icon(name), text);
+  element.ariaPressed = pressed === undefined ? null : String(pressed);
+  element.onclick = (event) => {
+    event.stopPropagation();
+    act(element);
+  };
+  return element;
+}
+
+/** `snake_case` as words. @param {string} name */
+export const spoken = (name) => name.charAt(0).toUpperCase() + name.slice(1).replaceAll('_', ' ');
+
+/**
+ * Follows the pointer until it is released. Escape cancels.
+ * @param {PointerEvent} start
+ * @param {(event: PointerEvent) => void} moved
+ * @param {(cancelled: boolean) => void} [ended]
+ */
+export function follow(start, moved, ended) {
+  const listening = new AbortController();
+  const options = { signal: listening.signal, capture: true };
+  const end = (/** @type {boolean} */ cancelled) => {
+    listening.abort();
+    ended?.(cancelled);
+  };
+  /** @type {Element} */ (start.target).setPointerCapture(start.pointerId);
+  addEventListener('pointermove', moved, options);
+  addEventListener('pointerup', () => end(false), options);
+  addEventListener('pointercancel', () => end(true), options);
+  addEventListener(
+    'keydown',
+    (event) => {
+      event.stopPropagation();
+      if (event.key === 'Escape') end(true);
+    },
+    options,
+  );
+}

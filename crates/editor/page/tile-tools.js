@@ -1,0 +1,122 @@
+// What a press on a cell does, for each tool of a tile map.
+
+import { Gesture, ask, edit } from './client.js';
+import { choose, select } from './commands.js';
+import { add, boxAround, sub } from './math.js';
+import { brush, takeSwatch } from './palette.js';
+import { change, isShown, state, toNative } from './state.js';
+
+/** @import { Operation, Vector } from './types.js' */
+
+/**
+ * What follows a press: `over` gets each cell that the pointer enters.
+ * @typedef {{over?: (cell: Vector) => void, end?: (cancelled: boolean) => void, outlines?: boolean}} Stroke
+ */
+
+/** @type {(box: Vector[]) => Vector[]} */
+function cellsIn([[left, top], [right, bottom]]) {
+  const width = right - left + 1;
+  return Array.from({ length: width * (bottom - top + 1) }, (_, index) => [
+    left + (index % width),
+    top + Math.floor(index / width),
+  ]);
+}
+
+/** Paints cells, with the brush's pattern laid from `anchor`. @type {(cells: Vector[], anchor: Vector) => Operation[]} */
+function painting(cells, anchor) {
+  const [paint, map] = [brush(), state.scene.tiles];
+  if (!paint || !map) return [];
+  const inside = cells.filter(([x, y]) => x < map.width && y < map.height);
+  return inside
+    .map((area) => ({ op: 'paint', layer: paint.layer, area, value: paint.valueAt(sub(area, anchor)) }))
+    .filter(({ value }) => value);
+}
+
+/** @type {(start: Vector) => Stroke} */
+function pencil(start) {
+  const [gesture, reach] = [new Gesture('paint'), sub(brush()?.size ?? [1, 1], [1, 1])];
+  let last = start;
+  // A fast stroke skips cells, so the line between is painted too.
+  const over = (/** @type {Vector} */ cell) => {
+    const steps = Math.max(1, ...sub(cell, last).map(Math.abs));
+    const line = Array.from({ length: steps }, (_, step) =>
+      last.map((from, axis) => Math.round(from + ((cell[axis] - from) * (step + 1)) / steps)),
+    );
+    gesture.extend(
+      painting(
+        line.flatMap((corner) => cellsIn([corner, add(corner, reach)])),
+        start,
+      ),
+    );
+    last = cell;
+  };
+  over(start);
+  return { over, end: (cancelled) => cancelled && gesture.replace([]) };
+}
+
+/** @type {(start: Vector) => Stroke} */
+function rectangle(start) {
+  const gesture = new Gesture('rectangle');
+  const over = (/** @type {Vector} */ cell) => {
+    const box = boxAround([start, cell]);
+    const whole = () =>
+      painting([start], start).map((operation) => ({
+        ...operation,
+        area: [...box[0], ...add(sub(box[1], box[0]), [1, 1])],
+      }));
+    gesture.replace(brush()?.size.every((side) => side === 1) ? whole() : painting(cellsIn(box), start));
+  };
+  over(start);
+  return { over, end: (cancelled) => cancelled && gesture.replace([]), outlines: true };
+}
+
+/** @param {Vector} cell */
+export async function pickTile(cell) {
+  const picked = brush() && (await ask({ ask: 'pick', cell, brush: brush()?.swatch }))?.picked;
+  if (!picked) return;
+  takeSwatch(...picked);
+  if (!['rectangle', 'fill'].includes(state.tool)) change({ tool: 'pencil' });
+}
+
+/** The objects that stand on cells. */
+export function figures() {
+  const nodes = state.parts.all('node').filter(({ kinds }) => isShown(kinds));
+  return nodes.flatMap(({ address, matrix }) =>
+    address ? [{ address, cell: toNative(matrix.slice(9)).slice(0, 2).map(Math.round) }] : [],
+  );
+}
+
+/** Selects what stands on a cell, or else the cell. Dragging moves it, and with Ctrl copies it. @type {(start: Vector, event: PointerEvent) => Stroke|null} */
+function grab(start, event) {
+  const figure = figures().findLast(({ cell }) => String(cell) === String(start));
+  if (!figure) return null;
+  const { address } = figure;
+  if (event.shiftKey || state.question || !state.status.editable) return { end: () => choose(address, event) };
+  const isCopy = event.ctrlKey || event.metaKey;
+  const group =
+    state.selection.some((object) => object.address === address) && !isCopy
+      ? state.selection.filter(({ movable }) => movable)
+      : [{ address, position: start }];
+  select(group.map((object) => object.address));
+  const gesture = new Gesture('move');
+  let offset = [0, 0];
+  const over = (/** @type {Vector} */ cell) => {
+    offset = sub(cell, start);
+    const moves = group.map(({ address, position = start }) => ({ op: 'move', address, to: add(position, offset) }));
+    if (!isCopy) gesture.replace(offset.some(Boolean) ? moves : []);
+  };
+  const end = (/** @type {boolean} */ cancelled) => {
+    if (cancelled) gesture.replace([]);
+    else if (isCopy && offset.some(Boolean)) edit([{ op: 'copy', address, to: add(start, offset) }], 'copy');
+  };
+  return { over, end };
+}
+
+/** Each gives `null` if the press is not its business. @type {Record<string, (cell: Vector, event: PointerEvent) => Stroke|null>} */
+export const TOOLS = {
+  select: grab,
+  pencil,
+  rectangle,
+  fill: (cell) => ({ end: (cancelled) => cancelled || ask({ ask: 'fill', cell, brush: brush()?.swatch }) }),
+  picker: (cell) => ({ end: () => pickTile(cell) }),
+};

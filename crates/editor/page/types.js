@@ -1,0 +1,169 @@
+// The shapes of what the server sends.
+
+/** @typedef {number[]} Vector */
+/** @typedef {[offset: number, length: number]} Span Some of the bytes that came with an answer. */
+/** @typedef {{op: string} & Record<string, unknown>} Operation One step of an edit script. */
+
+/**
+ * @typedef {object} Property
+ * @property {string} name
+ * @property {any} value
+ * @property {'bool'|'integer'|'number'|'text'|'choice'|'flags'|'vector'|'color'|'bytes'|'link'|'links'|'data'} type
+ * @property {boolean} editable
+ * @property {string} [help]
+ * @property {number} [min]
+ * @property {number} [max]
+ * @property {number|null} [length]
+ * @property {string} [kind]
+ * @property {[number, string][]} [choices]
+ * @property {[number, string][]} [flags]
+ */
+
+/** @typedef {{name: string, help: string, parameters: Property[]}} Action */
+/** @typedef {{address: string, kind: string, name: string, properties: Property[], actions?: Action[]}} Thing */
+/** @typedef {{address: string, kind: string, name: string}} Entry */
+/** @typedef {{name: string, template: Property[]|null}} Kind */
+
+/**
+ * @typedef {object} Selected
+ * @property {string} address
+ * @property {Vector} [position]
+ * @property {boolean} movable
+ * @property {boolean} draggable
+ * @property {Thing|null} object
+ * @property {[string, Vector|null][]} linked
+ */
+
+/**
+ * @typedef {object} Finding
+ * @property {string} code
+ * @property {'error'|'warning'|'hint'} severity
+ * @property {string} message
+ * @property {number} count
+ * @property {string} [address]
+ * @property {{address?: string}[]} [also]
+ * @property {string} [advice]
+ * @property {{label: string, operations: Operation[]}} [fix]
+ */
+
+/** @typedef {{position: Vector, color: Vector, range: number}} Lamp */
+/** @typedef {Action & {takes_lamps: boolean, is_preview: boolean}} Job */
+/** @typedef {{title: string, levels: {name: string, title: string}[], unsaved: (string|null)[]}} Source */
+/** @typedef {{format: string, facts: [string, unknown][], kinds: Kind[], overlays: {name: string, help: string}[]}} About */
+
+/**
+ * @typedef {object} Status
+ * @property {number} revision
+ * @property {number} source
+ * @property {string|null} level
+ * @property {boolean} editable
+ * @property {boolean} unsaved
+ * @property {string|null} undo
+ * @property {string|null} redo
+ * @property {{name: string, done: number}|null} job
+ * @property {Lamp[]} lamps
+ */
+
+/**
+ * @typedef {object} Scene
+ * @property {string} name
+ * @property {number} metre
+ * @property {Vector[]} axes The format's own axes in the scene.
+ * @property {{image: number, gain: number}|null} lightmap
+ * @property {{color: Vector, start: number, end: number}|null} fog
+ * @property {Vector|null} background
+ * @property {{eye: Vector, forward: Vector}|null} start
+ * @property {TileMap|null} tiles
+ */
+
+/**
+ * @typedef {object} TileMap
+ * @property {number} width
+ * @property {number} height
+ * @property {number} tile_size
+ * @property {number} block
+ * @property {Vector} background
+ * @property {number|null} backdrop
+ * @property {number[]} layers
+ */
+
+/**
+ * @typedef {object} Material
+ * @property {'triangles'|'lines'|'points'} primitive
+ * @property {number|null} image
+ * @property {Vector} color
+ * @property {boolean} pixelated
+ * @property {boolean} two_sided
+ * @property {'Opaque'|'Cutout'|'Blend'|'Add'} alpha
+ * @property {'Shaded'|'Vertex'|'Lightmap'|'Full'} lighting
+ * @property {'Solid'|'Passable'|'Liquid'|'Sky'} surface
+ */
+
+/**
+ * @typedef {object} SceneNode
+ * @property {number} shape
+ * @property {number[]} matrix Four columns of three.
+ * @property {string[]} kinds
+ * @property {string|null} address
+ * @property {number} billboard 0 for none, 1 for upright, 2 for full.
+ * @property {boolean} overlay
+ * @property {string} family
+ */
+
+/** @typedef {{width: number, height: number, pixels: Uint8Array<ArrayBuffer>}} Picture */
+/** @typedef {{vertices: Uint8Array, indices: Uint8Array, sources: string[], bounds: Vector[]}} Patch */
+/** @typedef {{image: number, offset: Vector, address: string|null}} Sprite */
+
+/**
+ * The parts of a picture or an outline, by their type.
+ * @typedef {object} PartTypes
+ * @property {Picture} image
+ * @property {Material} material
+ * @property {Patch} patch
+ * @property {{patches: [patch: number, material: number][]}} shape
+ * @property {SceneNode} node
+ * @property {{number: number, pixels: Uint8Array}} look
+ * @property {{cells: Uint8Array}} block
+ * @property {{kind: string, blocks: number[], sprites: Sprite[]}} layer
+ * @property {{rows: [string, string, string][]}} entries
+ */
+
+/** @typedef {{serial: number, fresh: boolean, removed: number[], added: [number, any][], root: any}} Update */
+
+/**
+ * @typedef {object} PalettePage
+ * @property {string} name
+ * @property {string[]} layers
+ * @property {string|null} overlay
+ * @property {number} columns
+ * @property {string[]} values
+ * @property {number} width
+ * @property {number} height
+ * @property {Span} pixels
+ */
+
+/**
+ * @typedef {object} Answer
+ * @property {(span: Span) => Uint8Array<ArrayBuffer>} bytes
+ * @property {Finding} [error]
+ * @property {Status} [status]
+ * @property {Update} [picture]
+ * @property {Update} [outline]
+ * @property {Selected[]} [selection]
+ * @property {string[]} [overlays]
+ * @property {Finding[]} [drawing]
+ * @property {Finding[]} [findings]
+ * @property {Finding[]} [notes]
+ * @property {About} [about]
+ * @property {Job[]} [jobs]
+ * @property {Source[]} [sources]
+ * @property {PalettePage[]} [palette]
+ * @property {[page: number, swatch: number]|null} [picked]
+ * @property {{name: string, bytes: Span}} [download]
+ * @property {string[]} [written]
+ * @property {string} [conflict]
+ * @property {boolean} [reloaded]
+ * @property {Span} [objects]
+ */
+
+export {};

@@ -1,0 +1,41 @@
+//! The files of the page, built into the program.
+
+macro_rules! modules {
+    ($($name:literal)*) => { &[$(($name, include_str!(concat!("../page/", $name)))),*] };
+}
+
+pub(crate) const INDEX: &str = include_str!("../page/index.html");
+pub(crate) const STYLE: &str = include_str!("../page/style.css");
+
+/// The name and text of each module.
+pub(crate) const MODULES: &[(&str, &str)] = modules![
+    "actions.js" "adding.js" "backend.js" "batch.js" "camera.js" "client.js" "commands.js" "dom.js" "fields.js"
+    "findings.js" "flight.js" "gizmo.js" "gl.js" "inspector.js" "jobs.js" "levels.js" "main.js" "math.js"
+    "notices.js" "palette.js" "parts.js" "pen.js" "shaders.js" "space-marks.js" "space-renderer.js" "space-view.js"
+    "state.js" "tile-renderer.js" "tile-tools.js" "tile-view.js" "toolbar.js" "tree.js" "types.js" "viewport.js"
+];
+
+/// The media type and text of a file. No name reaches the disk.
+pub(crate) fn find(name: &str) -> Option<(&'static str, &'static str)> {
+    match name {
+        "" => Some(("text/html; charset=utf-8", INDEX)),
+        "style.css" => Some(("text/css; charset=utf-8", STYLE)),
+        _ => {
+            MODULES.iter().find(|(known, _)| *known == name).map(|(_, text)| ("text/javascript; charset=utf-8", *text))
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_module_that_is_imported_is_built_in() {
+        for (name, text) in MODULES {
+            for import in text.split(" from './").skip(1).filter_map(|rest| rest.split('\'').next()) {
+                assert!(find(import).is_some(), "{name} imports {import}");
+            }
+        }
+    }
+}

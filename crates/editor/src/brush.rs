@@ -1,0 +1,122 @@
+//! The palette of a tile map, and the two tools that must read its cells: the picker and the fill.
+
+use mapwright_core::json::json;
+use mapwright_core::scene::Image;
+use mapwright_core::{Document, Grid, GridLayer, Operation, Palette, PalettePage};
+use serde::Deserialize;
+
+use crate::message::Message;
+use crate::picture::compose;
+
+/// A swatch of the palette, and the layer to put it on.
+#[derive(Deserialize)]
+pub(crate) struct Brush {
+    page: usize,
+    swatch: usize,
+    layer: String,
+}
+
+/// Each page of the palette as one picture.
+pub(crate) fn describe(document: &dyn Document) -> Message {
+    let mut message = Message::default();
+    let Some(palette) = document.palette() else { return message };
+    let describe = |page: &PalettePage| {
+        let image = picture_of(&palette, page);
+        json!({
+            "name": page.name,
+            "layers": page.layers,
+            "overlay": page.overlay,
+            "columns": page.columns,
+            "values": page.swatches.iter().map(|swatch| &swatch.value).collect::<Vec<_>>(),
+            "width": image.width,
+            "height": image.height,
+            "pixels": message.attach(image.pixels().as_flattened()),
+        })
+    };
+    let pages: Vec<_> = palette.pages.iter().map(describe).collect();
+    message.with("palette", pages)
+}
+
+fn picture_of(palette: &Palette, page: &PalettePage) -> Image {
+    let (side, rows) = (palette.tile_size, (page.swatches.len() as u32).div_ceil(page.columns).max(1));
+    let looks: Vec<_> = page.swatches.iter().map(|swatch| compose(&palette.sheets, &swatch.look, [side; 2])).collect();
+    Image::from_fn("palette", page.columns * side, rows * side, |x, y| {
+        looks.get((y / side * page.columns + x / side) as usize).map_or([0; 4], |look| look.pixel(x % side, y % side))
+    })
+}
+
+impl Brush {
+    /// The page and swatch of what lies on top in a cell, among the layers that this brush paints.
+    pub fn pick(&self, document: &dyn Document, cell: [u32; 2]) -> Option<[usize; 2]> {
+        let palette = document.palette()?;
+        let (grid, own) = (document.grid(&palette.grid)?, palette.pages.get(self.page)?);
+        let index = index_of(&grid, cell)?;
+        let layers = layers_named(&grid, &[&self.layer]).or_else(|| layers_named(&grid, &own.layers))?;
+        let essence = layers.iter().rev().map(|layer| (layer.essence)(layer.cells[index])).find(|&value| value != 0);
+        let alike = palette.pages.iter().enumerate().filter(|(_, page)| page.layers == own.layers);
+        alike.into_iter().find_map(|(number, page)| {
+            Some([number, page.swatches.iter().position(|swatch| swatch.essence == essence.unwrap_or(0))?])
+        })
+    }
+
+    /// Paints the cells that are joined to this one and look the same, up to the layer that is painted.
+    pub fn fill(&self, document: &dyn Document, cell: [u32; 2]) -> Vec<Operation> {
+        let operations = || {
+            let palette = document.palette()?;
+            let (grid, page) = (document.grid(&palette.grid)?, palette.pages.get(self.page)?);
+            let swatch = page.swatches.get(self.swatch)?;
+            let top = page.layers.iter().position(|layer| *layer == swatch.layer)?;
+            let layers = layers_named(&grid, &[&self.layer]).or_else(|| layers_named(&grid, &page.layers[..=top]))?;
+            let start = index_of(&grid, cell)?;
+            let is_alike = |index: usize| {
+                layers.iter().all(|layer| (layer.essence)(layer.cells[index]) == (layer.essence)(layer.cells[start]))
+            };
+            let areas = flood([grid.width, grid.height], cell, is_alike);
+            Some(areas.into_iter().map(|area| Operation::paint(&self.layer, area, &swatch.value)).collect())
+        };
+        operations().unwrap_or_default()
+    }
+}
+
+fn index_of(grid: &Grid, [x, y]: [u32; 2]) -> Option<usize> {
+    (x < grid.width && y < grid.height).then(|| y as usize * grid.width as usize + x as usize)
+}
+
+/// `None` if the grid has none of them.
+fn layers_named<'a>(grid: &'a Grid, names: &[&str]) -> Option<Vec<&'a GridLayer>> {
+    let find = |name: &&str| grid.layers.iter().find(|layer| layer.name == *name);
+    Some(names.iter().filter_map(find).collect::<Vec<_>>()).filter(|layers| !layers.is_empty())
+}
+
+/// The cells that can be reached from `start` through their sides, as runs along rows, from the top.
+fn flood([width, height]: [u32; 2], start: [u32; 2], is_alike: impl Fn(usize) -> bool) -> Vec<[u32; 4]> {
+    let index = |x: u32, y: u32| y as usize * width as usize + x as usize;
+    let mut open: Vec<bool> = (0..index(0, height)).map(is_alike).collect();
+    let (mut pending, mut runs) = (vec![start], Vec::new());
+    while let Some([x, y]) = pending.pop() {
+        if !open[index(x, y)] {
+            continue;
+        }
+        let left = (0..=x).rev().take_while(|&x| open[index(x, y)]).last().unwrap_or(x);
+        let right = (x..width).take_while(|&x| open[index(x, y)]).last().unwrap_or(x);
+        open[index(left, y)..=index(right, y)].fill(false);
+        runs.push([left, y, right - left + 1, 1]);
+        for row in [y.wrapping_sub(1), y + 1].into_iter().filter(|&row| row < height) {
+            pending.extend((left..=right).filter(|&x| open[index(x, row)]).map(|x| [x, row]));
+        }
+    }
+    runs.sort_unstable_by_key(|&[x, y, ..]| (y, x));
+    runs
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_fill_goes_around_corners_but_not_across_them() {
+        let cells = ["..#.", "#.#.", "..#.", "##.#"].concat().into_bytes();
+        let runs = flood([4, 4], [0, 0], |index| cells[index] == b'.');
+        assert_eq!(runs, [[0, 0, 2, 1], [1, 1, 1, 1], [0, 2, 2, 1]]);
+    }
+}

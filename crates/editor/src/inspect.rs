@@ -1,0 +1,67 @@
+//! Objects as the inspector and the gizmos need them.
+
+use mapwright_core::json::{Json, json};
+use mapwright_core::{Address, Document, Object, Property, Value};
+use serde::Serialize;
+
+/// How many links of an object are followed to find their ends.
+const MOST_LINKS: usize = 256;
+
+/// How many bytes or numbers of a property are too many to show.
+const LONGEST_VALUE: usize = 4096;
+
+#[derive(Serialize)]
+pub(crate) struct Selected {
+    pub address: Address,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    position: Option<Value>,
+    movable: bool,
+    /// Whether it has an action `drag`, which a gizmo prefers to a plain move.
+    draggable: bool,
+    /// Only the first of a selection is shown in full.
+    object: Option<Object>,
+    /// The objects that it links to, with their positions.
+    linked: Vec<(Address, Option<Value>)>,
+}
+
+/// Those of the addresses that exist.
+pub(crate) fn selection(document: &dyn Document, addresses: &[Address]) -> Vec<Selected> {
+    let objects = addresses.iter().filter_map(|address| document.object(address));
+    objects.enumerate().map(|(index, object)| describe(document, object, index == 0)).collect()
+}
+
+pub(crate) fn describe(document: &dyn Document, mut object: Object, in_full: bool) -> Selected {
+    let links = object.properties.iter().flat_map(|property| property.value.links());
+    let end = |address: &Address| Some((address.clone(), document.object(address)?.get("position").cloned()));
+    let linked = links.take(if in_full { MOST_LINKS } else { 0 }).filter_map(end).collect();
+    object.properties.iter_mut().for_each(abridge);
+    Selected {
+        address: object.address.clone(),
+        position: object.get("position").cloned(),
+        movable: object.property("position").is_some_and(|position| position.editable),
+        draggable: object.actions.iter().any(|action| action.name == "drag"),
+        linked,
+        object: in_full.then_some(object),
+    }
+}
+
+pub(crate) fn abridge(property: &mut Property) {
+    let length = match &property.value {
+        Value::Bytes(bytes) => bytes.len(),
+        Value::Vector(numbers) => numbers.len(),
+        _ => 0,
+    };
+    if length > LONGEST_VALUE {
+        *property = Property::text(property.name.clone(), property.display()).read_only().help(property.help.clone());
+    }
+}
+
+/// What the page shows of a level while nothing is selected, and what it offers to add and to overlay.
+pub(crate) fn about(document: &dyn Document) -> Json {
+    json!({
+        "format": document.format().title,
+        "facts": document.info().0,
+        "kinds": document.kinds(),
+        "overlays": document.overlays(),
+    })
+}

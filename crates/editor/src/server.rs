@@ -1,0 +1,97 @@
+//! Listens on the loopback interface, and hands what the guard lets in to the session.
+
+use std::io::BufReader;
+use std::net::{Ipv4Addr, TcpListener, TcpStream};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Arc, Mutex};
+use std::thread::JoinHandle;
+use std::time::Duration;
+
+use mapwright_core::{Error, Result};
+
+use crate::guard::Guard;
+use crate::http::{Head, Refusal, Response};
+use crate::message::Message;
+use crate::session::Session;
+use crate::{Source, assets, request};
+
+const MOST_CONNECTIONS: usize = 256;
+const PATIENCE: Duration = Duration::from_secs(20);
+
+/// That of a main thread, on which the formats' limits of nesting are tested.
+const STACK_BYTES: usize = 8 << 20;
+
+/// The editor, ready to serve.
+pub struct Server {
+    listener: TcpListener,
+    shared: Arc<Shared>,
+}
+
+struct Shared {
+    guard: Guard,
+    session: Mutex<Session>,
+}
+
+impl Server {
+    /// Opens the first source and takes a port; 0 takes any that is free.
+    pub fn bind(sources: Vec<Source>, port: u16) -> Result<Self> {
+        let session = Mutex::new(Session::new(sources)?);
+        let unavailable = |cause| {
+            Error::new("editor/start", format!("cannot listen on port {port}: {cause}")).advise("leave out `--port`")
+        };
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(unavailable)?;
+        let guard = Guard::new(listener.local_addr().map_err(unavailable)?.port())?;
+        Ok(Self { listener, shared: Arc::new(Shared { guard, session }) })
+    }
+
+    /// What to open in a browser. Whoever knows it can edit the level.
+    pub fn address(&self) -> String {
+        self.shared.guard.address()
+    }
+
+    /// Serves until the process ends.
+    pub fn run(self) {
+        for stream in self.listener.incoming().flatten() {
+            if Arc::strong_count(&self.shared) <= MOST_CONNECTIONS {
+                let shared = self.shared.clone();
+                // A connection that fails is its browser's to report.
+                _ = spawn(move || shared.serve(&stream));
+            }
+        }
+    }
+}
+
+impl Shared {
+    fn serve(&self, mut stream: &TcpStream) -> std::io::Result<()> {
+        stream.set_nodelay(true)?;
+        stream.set_read_timeout(Some(PATIENCE))?;
+        stream.set_write_timeout(Some(PATIENCE))?;
+        // Browsers open connections ahead of need, and would take a refusal for the answer to their next request.
+        if stream.peek(&mut [0])? == 0 {
+            return Ok(());
+        }
+        self.respond(&mut BufReader::new(stream)).unwrap_or_else(Response::from).write(&mut stream)
+    }
+
+    fn respond(&self, stream: &mut BufReader<&TcpStream>) -> Result<Response, Refusal> {
+        let head = Head::read(stream)?;
+        match (head.method.as_str(), self.guard.admit(&head)?) {
+            ("POST", "api") => {
+                let body = head.read_body(stream)?;
+                let fault = |_| Err(Error::new("editor/internal", "a fault of Mapwright's stopped this request"));
+                let answer = catch_unwind(AssertUnwindSafe(|| request::answer(&self.session, &body)));
+                let message = answer.unwrap_or_else(fault).unwrap_or_else(|error| Message::failure(&error));
+                Ok(Response::ok("application/octet-stream", message.into_bytes()))
+            }
+            ("GET", name) => {
+                assets::find(name).map(|(media_type, text)| Response::ok(media_type, text)).ok_or(Refusal::NotFound)
+            }
+            _ => Err(Refusal::NotFound),
+        }
+    }
+}
+
+pub(crate) fn spawn<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<JoinHandle<T>> {
+    let started = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(work);
+    started.map_err(|cause| Error::new("editor/start", format!("cannot start a thread: {cause}")))
+}

@@ -1,0 +1,158 @@
+// Starts `mapwright open`, and works its page in Chromium as a user would.
+
+import assert from 'node:assert/strict';
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { chromium } from 'playwright-core';
+
+const program = process.env.MAPWRIGHT ?? assert.fail('MAPWRIGHT must name the program');
+
+/** Runs a command, and returns its report. */
+export function mapwright(...words) {
+  return JSON.parse(execFileSync(program, ['--json', ...words], { maxBuffer: 1 << 30 }));
+}
+
+/** The properties of an object as they are on the disk. */
+export function stored(path, address, ...flags) {
+  const { object } = mapwright('list', path, address, ...flags);
+  return Object.fromEntries(object.properties.map(({ name, value }) => [name, value]));
+}
+
+/** Chromium from PATH, drawing in software and resolving no name. */
+export function launch() {
+  const places = process.env.PATH.split(delimiter).map((folder) => join(folder, 'chromium'));
+  return chromium.launch({
+    executablePath: places.find(existsSync) ?? assert.fail('chromium is not on PATH'),
+    args: [
+      '--use-angle=swiftshader',
+      '--enable-unsafe-swiftshader',
+      '--no-proxy-server',
+      '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+    ],
+  });
+}
+
+export class Editor {
+  /** What the page has logged as an error or thrown. */
+  errors = [];
+
+  static async open(browser, words, { size = [1280, 720], cwd } = {}) {
+    const server = spawn(program, ['open', '--no-browser', ...words], { cwd, stdio: ['ignore', 'pipe', 'ignore'] });
+    const stopped = once(server, 'exit').then(() => []);
+    const [address] = await Promise.race([once(createInterface(server.stdout), 'line'), stopped]);
+    assert.ok(address, `cannot open ${words}`);
+    return Editor.visit(browser, address, size, server).catch((error) => {
+      server.kill();
+      throw error;
+    });
+  }
+
+  static async visit(browser, address, [width, height] = [1280, 720], server = null) {
+    const editor = Object.assign(new Editor(), {
+      server,
+      page: await browser.newPage({ viewport: { width, height } }),
+    });
+    editor.page.on('pageerror', (error) => editor.errors.push(error.stack));
+    editor.page.on('console', (message) => {
+      const isFault = message.type() === 'error' || /INVALID_|WebGL:/.test(message.text());
+      if (isFault) editor.errors.push(message.text());
+    });
+    await editor.page.goto(address);
+    await editor.page.waitForSelector('#view[data-draws]').catch(() => assert.fail(`no picture: ${editor.errors}`));
+    await editor.settled();
+    return editor;
+  }
+
+  /** Waits until every answer is in and drawn. */
+  async settled() {
+    await this.page.waitForFunction(() => document.body.ariaBusy === 'false');
+    await this.page.evaluate(() => new Promise(requestAnimationFrame));
+  }
+
+  async close() {
+    await this.page.close();
+    this.server?.kill();
+    assert.deepEqual(this.errors, []);
+  }
+
+  async press(...keys) {
+    for (const key of keys) await this.page.keyboard.press(key);
+    await this.settled();
+  }
+
+  async clickOn(selector) {
+    await this.page.click(selector);
+    await this.settled();
+  }
+
+  /** Clicks at a pixel of the view, or in its middle. */
+  async click(pixel, options) {
+    await this.page.mouse.click(...(await this.#onPage(pixel)), options);
+    await this.settled();
+  }
+
+  async drag(from, to) {
+    await this.page.mouse.move(...(await this.#onPage(from)));
+    await this.page.mouse.down();
+    await this.page.mouse.move(...(await this.#onPage(to)), { steps: 4 });
+    await this.page.mouse.up();
+    await this.settled();
+  }
+
+  async #onPage(pixel) {
+    const { x, y, width, height } = await this.page.locator('#marks').boundingBox();
+    return pixel ? [x + pixel[0], y + pixel[1]] : [x + width / 2, y + height / 2];
+  }
+
+  /** Selects an object through the tree's search. */
+  async find(address) {
+    await this.page.fill('#search', address);
+    await this.page.click(`[data-key="${address}"]`);
+    await this.page.fill('#search', '');
+    await this.page.locator('#search').blur();
+    await this.settled();
+  }
+
+  selected() {
+    return this.page.locator('#inspector').getAttribute('data-address');
+  }
+
+  /** The text in the fields of a property, with commas between. */
+  async value(name) {
+    const fields = await this.page.locator(`#inspector [data-property=${name}] input:not([type=range])`).all();
+    return (await Promise.all(fields.map((field) => field.inputValue()))).join();
+  }
+
+  async type(name, text, scope = '#inspector') {
+    const field = this.page.locator(`${scope} [data-property=${name}] input:not([type=range])`).first();
+    await field.fill(text);
+    await field.blur();
+    await this.settled();
+  }
+
+  async isUnsaved() {
+    return (await this.page.title()).startsWith('●');
+  }
+
+  /** The pixel of the view at which a position of the level, or the middle of a cell, is drawn. */
+  pixelOf(position) {
+    return this.page.evaluate(async (position) => {
+      const [{ view }, { toScene }] = await Promise.all([import('./viewport.js'), import('./state.js')]);
+      return view().camera?.project(toScene(position)) ?? view().cornerOf(position.map((part) => part + 0.5));
+    }, position);
+  }
+
+  /** The pixels along a part of the gizmo. */
+  grip(kind, axis) {
+    return this.page.evaluate(
+      async ([kind, axis]) => {
+        const [{ view }, { grips }] = await Promise.all([import('./viewport.js'), import('./gizmo.js')]);
+        return grips(view().camera).find((grip) => grip.kind === kind && grip.axis === axis).path;
+      },
+      [kind, axis],
+    );
+  }
+}
