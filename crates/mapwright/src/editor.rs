@@ -23,7 +23,7 @@ impl Level {
     fn read_again(&self) -> Result<Self> {
         let (location, mut findings) = (Location::on_disk(self.location.path())?, Findings::default());
         let document = self.opener.open(&location, &mut findings)?.into();
-        Ok(Self { document, location, opener: self.opener.clone(), findings })
+        Ok(Self { document, location, findings, ..self.clone() })
     }
 }
 
