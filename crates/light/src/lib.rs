@@ -1,0 +1,111 @@
+//! Internal to Mapwright: the ray tracer and the light baker. It knows scenes, and no format.
+//!
+//! [`bake`] flattens a scene into triangles (`world`), gives each a place in an atlas (`layout`), collects what
+//! shines (`lights`), works out the light on each texel (`solve`), and hands back the scene with it (`lit`).
+//! No result depends on the number of threads.
+
+mod atlas;
+mod layout;
+mod lights;
+mod lit;
+mod progress;
+mod random;
+mod solve;
+pub mod trace;
+mod world;
+
+use mapwright_core::scene::Scene;
+use mapwright_core::{Error, Finding, Findings, Result};
+
+pub use self::atlas::Atlas;
+use self::layout::{Joints, LARGEST_ATLAS, Layout};
+use self::lights::Rig;
+pub use self::lights::file::{Lamp, LampKind, Lights};
+pub use self::progress::Progress;
+use self::solve::{Effort, Solver};
+use self::world::World;
+
+/// How near a surface must be to keep ambient light off, in metres.
+const OCCLUSION_DISTANCE: f64 = 1.5;
+
+/// How much time a bake may take.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Quality {
+    /// Coarse, for placing lights.
+    Draft,
+    /// Good enough to play.
+    #[default]
+    Normal,
+    /// Fine texels and many rays.
+    Final,
+}
+
+/// How to bake.
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    /// How many texels and rays to spend.
+    pub quality: Quality,
+    /// The side of a texel in the scene's units, if the quality should not choose it.
+    pub texel_size: Option<f32>,
+    /// The lights to add, and how light behaves.
+    pub lights: Lights,
+    /// Whether the light goes back into a level of which nothing else may change. Then the polygons of one object
+    /// stay in one chart, and vertex colours stay and are not taken for light.
+    pub in_place: bool,
+}
+
+/// The result of [`bake`].
+#[derive(Clone, Debug)]
+pub struct Baked {
+    /// The scene with its lightmap.
+    pub scene: Scene,
+    /// The same light before it was cut to eight bits.
+    pub atlas: Atlas,
+    /// The side of a texel, in the scene's units.
+    pub texel_size: f32,
+}
+
+/// Lights a scene.
+pub fn bake(scene: &Scene, settings: &Settings, progress: &Progress, findings: &mut Findings) -> Result<Baked> {
+    let Settings { quality, lights, in_place, .. } = settings;
+    lights.check()?;
+    if let Some(size) = settings.texel_size.filter(|size| !(size.is_finite() && *size > 0.0)) {
+        return Err(Error::new("usage/option", format!("a texel size of {size} is not above 0")));
+    }
+    let mut world = World::new(scene, *in_place);
+    if world.pieces.is_empty() {
+        return Err(Error::new("bake/no-geometry", "the level has no 3D surface that takes light"));
+    }
+    let joints = Joints::new(&mut world, lights.smooth_angle);
+    let wanted = settings.texel_size.unwrap_or_else(|| usual_texel_size(scene, &world, *quality));
+    let layout = Layout::new(&world, &joints, wanted)?;
+    drop(joints);
+    if settings.texel_size.is_some() && layout.texel_size > wanted {
+        let message = format!("texels are {:.3} units wide, to fit {LARGEST_ATLAS}x{LARGEST_ATLAS}", layout.texel_size);
+        findings.push(Finding::hint("bake/coarser", message));
+    }
+    let solver = Solver {
+        world: &world,
+        layout: &layout,
+        rig: &Rig::new(scene, &world, lights, findings),
+        effort: Effort::of(*quality),
+        bounces: lights.bounces,
+        occlusion_distance: lights.occlusion_distance.unwrap_or((OCCLUSION_DISTANCE / scene.metres_per_unit) as f32),
+        progress,
+    };
+    let atlas = Atlas { width: layout.size.x, height: layout.size.y, texels: solver.solve()? };
+    Ok(Baked { scene: lit::scene(scene, &world, &layout, &atlas, *in_place), atlas, texel_size: layout.texel_size })
+}
+
+/// A size in metres, but such that a vast level does not take all day and a tiny one still gets detail.
+fn usual_texel_size(scene: &Scene, world: &World, quality: Quality) -> f32 {
+    let (metres, most_texels) = match quality {
+        Quality::Draft => (0.5, 25e4),
+        Quality::Normal => (0.25, 1e6),
+        Quality::Final => (0.125, 4e6),
+    };
+    let lit = world.pieces.iter().flat_map(|piece| &world.triangles[piece.clone()]);
+    let finest = (lit.map(|triangle| f64::from(triangle.area)).sum::<f64>() / most_texels).sqrt();
+    (metres / scene.metres_per_unit).max(finest).min(finest * 4.0) as f32
+}

@@ -1,0 +1,80 @@
+//! A scene with its new lightmap.
+
+use std::sync::Arc;
+
+use glam::Affine3A;
+use mapwright_core::scene::{Content, Corner, Lighting, Lightmap, Material, Mesh, Node, Scene};
+use rustc_hash::FxHashMap;
+
+use crate::Atlas;
+use crate::layout::Layout;
+use crate::world::{World, is_built, takes_light};
+
+/// Every instance of a mesh becomes a mesh of its own, since each has its own light.
+pub(crate) fn scene(scene: &Scene, world: &World, layout: &Layout, atlas: &Atlas, in_place: bool) -> Scene {
+    let image = Arc::new(atlas.image(format!("{}-lightmap", scene.name)));
+    let mut lit = Scene { lightmap: Some(Lightmap { image, gain: 1.0 }), ..scene.clone() };
+    let mut mapper = Mapper { pieces: world.piece_of.iter(), layout, in_place, materials: FxHashMap::default() };
+    lit.nodes.iter_mut().for_each(|node| mapper.node(node, None, false));
+    lit
+}
+
+struct Mapper<'a> {
+    pieces: std::slice::Iter<'a, Vec<Option<u32>>>,
+    layout: &'a Layout,
+    in_place: bool,
+    materials: FxHashMap<(*const Material, Lighting), Arc<Material>>,
+}
+
+impl Mapper<'_> {
+    fn node(&mut self, node: &mut Node, parent: Option<Affine3A>, in_overlay: bool) {
+        let place = parent.map_or(node.transform, |parent| parent * node.transform);
+        let in_overlay = in_overlay || node.overlay;
+        let pieces = is_built(node, in_overlay).then(|| self.pieces.next()).flatten();
+        match (&mut node.content, pieces) {
+            (Content::Mesh(mesh), Some(pieces)) if mesh.materials.iter().any(|material| takes_light(material)) => {
+                *mesh = Arc::new(self.mesh(mesh, pieces, place));
+            }
+            // Its coordinates are those of the lightmap that is gone.
+            (Content::Mesh(mesh), _)
+                if mesh.materials.iter().any(|material| material.lighting == Lighting::Lightmap) =>
+            {
+                let materials = mesh.materials.iter().map(|material| self.relit(material, Lighting::Shaded)).collect();
+                Arc::make_mut(mesh).materials = materials;
+            }
+            _ => {}
+        }
+        node.children.iter_mut().for_each(|child| self.node(child, Some(place), in_overlay));
+    }
+
+    fn relit(&mut self, material: &Arc<Material>, lighting: Lighting) -> Arc<Material> {
+        let relit = || Arc::new(Material { lighting, ..Material::clone(material) });
+        match takes_light(material) {
+            true => self.materials.entry((Arc::as_ptr(material), lighting)).or_insert_with(relit).clone(),
+            false => material.clone(),
+        }
+    }
+
+    fn mesh(&mut self, old: &Mesh, pieces: &[Option<u32>], place: Affine3A) -> Mesh {
+        let materials = old.materials.iter().map(|material| self.relit(material, Lighting::Lightmap)).collect();
+        let mut mesh = Mesh { materials, sources: old.sources.clone(), ..Mesh::named(&old.name) };
+        let (mut copies, mut vertices) = (FxHashMap::default(), Vec::new());
+        for (polygon, &piece) in old.polygons.iter().zip(pieces) {
+            let chart = piece.map(|piece| self.layout.chart_of[piece as usize]);
+            let was_lit = old.material_of(polygon).lighting == Lighting::Vertex && !self.in_place && piece.is_some();
+            let corner = |vertex: u32| {
+                let corner = old.vertex(vertex);
+                let lightmap_uv = piece.map(|piece| self.layout.uv(piece, place.transform_point3(corner.position)));
+                let color = if was_lit { [255, 255, 255, corner.color[3]] } else { corner.color };
+                Corner { lightmap_uv: lightmap_uv.unwrap_or_default(), color, ..corner }
+            };
+            vertices.clear();
+            for &vertex in old.vertices_of(polygon) {
+                vertices
+                    .push(*copies.entry((vertex, chart, was_lit)).or_insert_with(|| mesh.add_vertex(corner(vertex))));
+            }
+            mesh.add_indexed(&vertices, polygon.material, polygon.source);
+        }
+        mesh
+    }
+}

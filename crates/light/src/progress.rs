@@ -1,0 +1,32 @@
+//! Watching and stopping a long job from another thread.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+
+use mapwright_core::{Error, Result};
+
+/// The whole job, in the steps that are counted.
+const WHOLE: f64 = (1u64 << 48) as f64;
+
+/// A handle on one job. Clones share it.
+#[derive(Clone, Debug, Default)]
+pub struct Progress(Arc<(AtomicU64, AtomicBool)>);
+
+impl Progress {
+    /// How much is done, from 0 to 1.
+    pub fn fraction(&self) -> f64 {
+        (self.0.0.load(Relaxed) as f64 / WHOLE).min(1.0)
+    }
+
+    /// Makes the job fail soon, with `bake/cancelled`.
+    pub fn cancel(&self) {
+        self.0.1.store(true, Relaxed);
+    }
+
+    /// Counts a share of the job as done, and fails if the rest is not wanted.
+    pub(crate) fn advance(&self, share: f64) -> Result<()> {
+        self.0.0.fetch_add((share * WHOLE).ceil() as u64, Relaxed);
+        if self.0.1.load(Relaxed) { Err(Error::new("bake/cancelled", "the bake was cancelled")) } else { Ok(()) }
+    }
+}
