@@ -73,6 +73,11 @@ pub trait Document: Any + Send + Sync {
         Vec::new()
     }
 
+    /// Whether [`Editable::set_lightmap`] can put baked light into it.
+    fn stores_lightmap(&self) -> bool {
+        false
+    }
+
     /// A cheap copy that can be changed and written; `None` for a format that we only import.
     fn snapshot(&self) -> Option<Box<dyn Editable>> {
         None
@@ -87,6 +92,11 @@ pub trait Editable: Document {
 
     /// Works out again what depends on many objects together, after a merge has changed them one by one.
     fn finish_merge(&mut self) {}
+
+    /// Takes over the lightmap and its coordinates from a lit copy of its own scene, and changes nothing else.
+    fn set_lightmap(&mut self, _lit: &Scene) -> Result<()> {
+        Err(Error::new("edit/unsupported", "this format stores no lightmap"))
+    }
 
     /// Encodes the model.
     fn write(&self) -> Result<Saved>;

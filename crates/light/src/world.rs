@@ -29,7 +29,6 @@ pub(crate) struct Triangle {
 /// What a material does to light.
 pub(crate) struct Paint {
     pub material: Arc<Material>,
-    pub takes_light: bool,
     pub casts_shadow: bool,
     pub has_holes: bool,
     /// Whether its vertex colours are light that the bake replaces.
@@ -82,7 +81,6 @@ impl Paint {
         let is_sky = material.surface == Surface::Sky;
         Self {
             material: material.clone(),
-            takes_light: takes_light(material),
             casts_shadow: material.alpha != Alpha::Add && material.surface != Surface::Liquid,
             has_holes: material.alpha != Alpha::Opaque && !is_sky,
             is_prelit: material.lighting == Lighting::Vertex && !in_place && !is_sky,

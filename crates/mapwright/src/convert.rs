@@ -124,7 +124,7 @@ impl Level {
         mapwright_core::text::file_name(map.unwrap_or(&self.location.stem()))
     }
 
-    fn target(&self, options: &ConvertOptions, output: &Path) -> Result<&'static Format> {
+    pub(crate) fn target(&self, options: &ConvertOptions, output: &Path) -> Result<&'static Format> {
         let own = Some(self.document.format()).filter(|format| format.editable);
         let candidates = own.into_iter().chain(formats::all().filter(|format| format.export.is_some()));
         let target = formats::choose(candidates, options.format.as_deref(), output)?;

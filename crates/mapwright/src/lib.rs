@@ -23,6 +23,7 @@
 //!
 //! A job that cannot be done gives an [`Error`]. What a job got past, or left out, is a [`Finding`].
 
+mod bake;
 mod check;
 mod cli;
 mod collection;
@@ -38,6 +39,7 @@ mod render;
 mod samples;
 mod store;
 
+pub use bake::{BakeOptions, Quality};
 pub use compare::Merged;
 pub use convert::ConvertOptions;
 pub use dump::build;

@@ -79,6 +79,10 @@ impl Document for MapDocument {
         Ok(scene::scene(&self.map, &self.stem, &self.textures, request, findings))
     }
 
+    fn stores_lightmap(&self) -> bool {
+        true
+    }
+
     fn snapshot(&self) -> Option<Box<dyn Editable>> {
         Some(Box::new(self.clone()))
     }
@@ -87,6 +91,10 @@ impl Document for MapDocument {
 impl Editable for MapDocument {
     fn apply(&mut self, edit: &Edit<'_>, outcome: &mut Outcome) -> Result<()> {
         edit::Editor { map: &mut self.map, textures: &self.textures, outcome }.apply(edit)
+    }
+
+    fn set_lightmap(&mut self, lit: &Scene) -> Result<()> {
+        crate::relight::set_lightmap(&mut self.map, lit)
     }
 
     fn write(&self) -> Result<Saved> {

@@ -2,6 +2,7 @@
 
 mod archive;
 mod arguments;
+mod bake;
 mod carmageddon;
 mod check;
 mod convert;
@@ -55,6 +56,7 @@ enum Command {
     Check(check::Check),
     Convert(convert::Convert),
     Render(render::Render),
+    Bake(bake::Bake),
     Edit(edit::Edit),
     Open(open::Open),
     Extract(list::Extract),
@@ -87,6 +89,7 @@ impl Command {
             Self::Check(command) => command.run(report),
             Self::Convert(command) => command.run(report),
             Self::Render(command) => command.run(report),
+            Self::Bake(command) => command.run(report),
             Self::Edit(command) => command.run(report),
             Self::Open(command) => command.run(report),
             Self::Extract(command) => command.run(report),

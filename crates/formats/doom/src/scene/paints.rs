@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use glam::Vec3;
 use mapwright_core::scene::{Alpha, Color, Lighting, Material, Surface};
 use mapwright_core::text::{counted, some_of};
 use mapwright_core::{Finding, Findings};
@@ -79,7 +80,7 @@ fn material(name: &str, texture: &Texture, finish: Finish) -> Material {
     let solid =
         Material { pixelated: true, lighting: Lighting::Vertex, ..Material::textured(name, texture.image.clone()) };
     match finish {
-        Finish::Solid => solid,
+        Finish::Solid => Material { emission: Vec3::splat(glow(name)), ..solid },
         Finish::Sky => Material { surface: Surface::Sky, lighting: Lighting::Full, ..solid },
         // Without its picture a fence would be a wall that hides the room.
         Finish::SeeThrough { surface, .. } if texture.image.is_placeholder => {
@@ -90,6 +91,14 @@ fn material(name: &str, texture: &Texture, finish: Finish) -> Material {
             Material { alpha, color: [255, 255, 255, opacity], surface, ..solid }
         }
     }
+}
+
+/// How strongly a texture shines. Doom does not say, so it goes by the names of its lava, poison and light panels.
+fn glow(name: &str) -> f32 {
+    const GLOWING: [(&str, f32); 6] =
+        [("LAVA", 2.5), ("FIRE", 1.5), ("NUKAGE", 1.0), ("TLITE", 3.0), ("GRNLITE", 2.0), ("LITE", 2.0)];
+    let begins = |start: &str| name.get(..start.len()).is_some_and(|head| head.eq_ignore_ascii_case(start));
+    GLOWING.into_iter().find(|(start, _)| begins(start)).map_or(0.0, |(_, strength)| strength)
 }
 
 /// The light on a surface of a sector, as a vertex colour.

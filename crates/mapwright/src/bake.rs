@@ -1,0 +1,172 @@
+//! Lighting a level.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use mapwright_core::files::{Location, OutputFile, save};
+use mapwright_core::scene::Scene;
+use mapwright_core::{
+    Address, Context, Document, Entry, Error, Findings, Format, Info, Kind, Object, Result, SceneRequest,
+};
+pub use mapwright_light::Quality;
+use mapwright_light::{Baked, Lights, Progress, Settings};
+
+use crate::store::split;
+use crate::{ConvertOptions, Level, Written};
+
+/// How to light a level.
+#[derive(Clone, Debug, Default)]
+pub struct BakeOptions {
+    quality: Quality,
+    texel_size: Option<f32>,
+    lights_file: Option<PathBuf>,
+    /// The lights to use when there is no file of them.
+    pub(crate) lights: Lights,
+    /// Another thread can watch and cancel the bake through a clone of this.
+    pub(crate) progress: Progress,
+    /// What to put in the scene, and how to write it.
+    pub(crate) convert: ConvertOptions,
+}
+
+impl BakeOptions {
+    /// The defaults.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Trades time for finer texels and less noise.
+    pub fn quality(mut self, quality: Quality) -> Self {
+        self.quality = quality;
+        self
+    }
+
+    /// Sets the side of a texel, in the level's units, which the quality otherwise chooses.
+    pub fn texel_size(mut self, size: f32) -> Self {
+        self.texel_size = Some(size);
+        self
+    }
+
+    /// Adds the lights of a TOML file.
+    pub fn lights(mut self, file: impl Into<PathBuf>) -> Self {
+        self.lights_file = Some(file.into());
+        self
+    }
+}
+
+/// What a bake is written as.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Target {
+    Wrack,
+    Gltf,
+    Hdr,
+}
+
+impl Target {
+    fn of(output: &Path) -> Result<Self> {
+        match output.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("map" | "wpk") => Ok(Self::Wrack),
+            Some("glb" | "gltf") => Ok(Self::Gltf),
+            Some("hdr") => Ok(Self::Hdr),
+            _ => Err(Error::new("format/unknown", "a file of this extension cannot hold a lightmap")
+                .in_file(output)
+                .advise("end its name in `.map`, `.wpk`, `.glb`, `.gltf` or `.hdr`")),
+        }
+    }
+}
+
+impl Level {
+    /// Lights it, and writes a Wrack map (`.map`, `.wpk`), a glTF file (`.glb`, `.gltf`) or only the atlas (`.hdr`).
+    pub fn bake(&self, output: impl AsRef<Path>, options: &BakeOptions) -> Result<Written> {
+        self.bake_to(output.as_ref(), options).map(|(written, _)| written)
+    }
+
+    /// Like [`Level::bake`], and also returns the light.
+    pub(crate) fn bake_to(&self, output: &Path, options: &BakeOptions) -> Result<(Written, Baked)> {
+        let (target, level) = (Target::of(output)?, self.single()?);
+        let mut options = options.clone();
+        if target != Target::Hdr {
+            level.target(&options.convert, output)?;
+        }
+        if target == Target::Wrack {
+            // The light must be that of the scene that a conversion would take.
+            let request = &mut options.convert.request;
+            (request.doors_open, request.for_play) = (request.doors_open.or(Some(true)), true);
+        }
+        let mut findings = Findings::default();
+        let baked = level.light(&options, &mut findings)?;
+        let written = level.write_baked(&baked, output, &options.convert)?;
+        findings.extend(written.findings);
+        Ok((Written::new(written.files, findings), baked))
+    }
+
+    /// Works out its light, and writes nothing.
+    pub(crate) fn light(&self, options: &BakeOptions, findings: &mut Findings) -> Result<Baked> {
+        let level = self.single()?;
+        let lights = match &options.lights_file {
+            Some(file) => Lights::read(&Location::on_disk(file)?)?,
+            None => options.lights.clone(),
+        };
+        let BakeOptions { quality, texel_size, .. } = *options;
+        let settings = Settings { quality, texel_size, lights, in_place: level.document.stores_lightmap() };
+        let (scene, mut met) = (level.scene(&options.convert.request, findings)?, Findings::default());
+        let baked = mapwright_light::bake(&scene, &settings, &options.progress, &mut met);
+        findings.extend(self.about_this(met));
+        baked.in_file(self.location.path())
+    }
+
+    /// The level with this light stored in it, if its format stores any.
+    pub(crate) fn with_light(&self, baked: &Baked) -> Result<Option<Self>> {
+        let stored = self.document.snapshot().filter(|document| document.stores_lightmap());
+        let Some(mut document) = stored else { return Ok(None) };
+        document.set_lightmap(&baked.scene).in_file(self.location.path())?;
+        Ok(Some(self.with_document(document)))
+    }
+
+    /// Writes what [`Level::light`] gave, in the format that the extension names.
+    pub(crate) fn write_baked(&self, baked: &Baked, output: &Path, options: &ConvertOptions) -> Result<Written> {
+        if Target::of(output)? == Target::Hdr {
+            let (folder, name) = split(output)?;
+            let files = save(folder, &[OutputFile::new(name, baked.atlas.hdr())], self.backup_for(output))?;
+            return Ok(Written::new(files, Findings::default()));
+        }
+        let level = self.single()?;
+        let lit = || level.with_document(Box::new(Lit { source: level.document.clone(), scene: baked.scene.clone() }));
+        level.with_light(baked)?.unwrap_or_else(lit).convert(output, options)
+    }
+}
+
+/// A document that shows a lit scene in place of its own.
+struct Lit {
+    source: Arc<dyn Document>,
+    scene: Scene,
+}
+
+impl Document for Lit {
+    fn format(&self) -> &'static Format {
+        self.source.format()
+    }
+
+    fn info(&self) -> Info {
+        self.source.info()
+    }
+
+    fn kinds(&self) -> Vec<Kind> {
+        self.source.kinds()
+    }
+
+    fn entries(&self) -> Vec<Entry> {
+        self.source.entries()
+    }
+
+    fn object(&self, address: &Address) -> Option<Object> {
+        self.source.object(address)
+    }
+
+    fn check(&self, findings: &mut Findings) {
+        self.source.check(findings);
+    }
+
+    fn scene(&self, _: &SceneRequest, _: &mut Findings) -> Result<Scene> {
+        Ok(self.scene.clone())
+    }
+}
