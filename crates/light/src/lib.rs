@@ -12,6 +12,7 @@ mod progress;
 mod random;
 mod solve;
 pub mod trace;
+mod visibility;
 mod world;
 
 use mapwright_core::scene::Scene;
@@ -23,6 +24,7 @@ use self::lights::Rig;
 pub use self::lights::file::{Lamp, LampKind, Lights};
 pub use self::progress::Progress;
 use self::solve::{Effort, Solver};
+pub use self::visibility::{Cells, visibility};
 use self::world::World;
 
 /// How near a surface must be to keep ambient light off, in metres.

@@ -131,6 +131,11 @@ impl Project {
         octants.into_iter().collect()
     }
 
+    /// The active ties and tfrags, which are what has an occlusion list.
+    pub fn occluded(&self) -> impl Iterator<Item = Address> {
+        self.index.items.iter().filter(|item| item.kind.is_occluded() && item.is_active).map(|item| item.address())
+    }
+
     /// The octants from which a tie or tfrag is drawn; `None` if its list is missing.
     pub fn octants_of(&self, address: &Address) -> Result<Option<Vec<Octant>>> {
         let item = self.item(address)?;
