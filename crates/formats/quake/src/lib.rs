@@ -1,6 +1,43 @@
-//! Internal to Mapwright: Quake, Half-Life and Source levels.
+//! Internal to Mapwright: Quake, Half-Life, Quake 2, Quake 3 and Source levels, compiled and as brush sources.
+//!
+//! Every reader gives a `Level`: entities, texture names, and either finished faces or brushes that `brush` turns
+//! into such faces. `art` finds out what each texture name means, and `scene` puts the two together.
 
-use mapwright_core::Family;
+mod archive;
+mod art;
+mod bsp;
+mod check;
+mod displacement;
+mod entity;
+mod faces;
+mod keyvalues;
+mod level;
+mod objects;
+mod scene;
+mod tokens;
+
+use mapwright_core::{ArchiveCodec, Family, Format, Reading};
 
 /// The entry for the table of formats.
-pub static FAMILY: Family = Family { formats: &[], sample: None };
+pub static FAMILY: Family = Family { formats: &[&BSP, &PAK, &VPK], sample: None };
+
+/// A compiled level of any of the games.
+pub static BSP: Format = Format {
+    verified: "levels of LibreQuake and OpenArena, and test levels for Half-Life, Quake 2 and Source 20 and 21",
+    reading: Some(Reading { detect: bsp::detect, open: bsp::open, options: &[] }),
+    ..Format::named("bsp", "Quake, Half-Life, Quake 2, Quake 3 or Source BSP", &["bsp"])
+};
+
+/// The archive of Quake, Half-Life and Quake 2.
+pub static PAK: Format = Format {
+    verified: "archives made by the tests",
+    archive: Some(ArchiveCodec { detect: archive::is_pak, mount: archive::mount_pak, pack: None }),
+    ..Format::named("pak", "Quake pak archive", &["pak"])
+};
+
+/// The archive of Source.
+pub static VPK: Format = Format {
+    verified: "archives made by the tests",
+    archive: Some(ArchiveCodec { detect: archive::is_vpk, mount: archive::mount_vpk, pack: None }),
+    ..Format::named("vpk", "Source VPK archive", &["vpk"])
+};

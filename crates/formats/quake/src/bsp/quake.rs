@@ -1,0 +1,104 @@
+//! Compiled levels of Quake, Half-Life and Quake 2.
+
+use mapwright_core::binary::{Reader, field_le};
+use mapwright_core::scene::{Corner, Lighting};
+use mapwright_core::{Context, Findings, Input, Result};
+
+use super::Variant;
+use super::atlas::{Atlas, Cell};
+use super::lit::Light;
+use super::lumps::{Budget, Directory, Outlines, Table, styles_on};
+use crate::art::{Miptex, Texture, Textures};
+use crate::entity;
+use crate::faces::{Faces, Projection};
+use crate::level::{Contents, Game, Shape};
+use crate::tokens::name_in;
+
+/// How a face wears its texture.
+struct Mapping {
+    projection: Projection,
+    texture: usize,
+    /// Whether having no lightmap means full brightness, as for sky and liquids, and not darkness.
+    is_special: bool,
+}
+
+pub(super) fn read(file: &[u8], variant: Variant, input: &Input<'_>, findings: &mut Findings) -> Result<Contents> {
+    let is_quake2 = variant.game == Game::Quake2;
+    let directory = if is_quake2 { Directory::read(file, 8, 19)? } else { Directory::read(file, 4, 15)? };
+    // Blue Shift swaps the first two lumps.
+    let is_text = |lump| directory.bytes(lump, "").is_ok_and(|bytes| bytes.trim_ascii_start().starts_with(b"{"));
+    let swapped = variant.game == Game::HalfLife && !is_text(0) && is_text(1);
+    let entities = entity::parse(&directory.bytes(swapped.into(), "entities")?).within(|| "the entities")?;
+    let mut outlines = Outlines::read(&directory, if is_quake2 { [2, 11, 12] } else { [3, 12, 13] }, variant.wide)?;
+    let records = directory.table(if is_quake2 { 6 } else { 7 }, if variant.wide { 28 } else { 20 }, "faces")?;
+    let mut light = Light::read(&directory, variant.game, styles_on(&entities), input, findings)?;
+    let stored = if is_quake2 { Vec::new() } else { stored_textures(&directory, variant.game)? };
+    let mappings = if is_quake2 { directory.table(5, 76, "mappings")? } else { directory.table(6, 40, "mappings")? };
+
+    let mut faces = Faces { models: models(&directory, is_quake2, &records)?, in_texels: true, ..Faces::default() };
+    let (mut textures, mut atlas) = (Textures::default(), Atlas::default());
+    for (index, record) in records.iter().enumerate() {
+        let [first, count, mapping] = match variant.wide {
+            true => field_le(record, 8),
+            false => [field_le(record, 4), field_le::<u16>(record, 8).into(), field_le::<u16>(record, 10).into()],
+        };
+        let mapping = Mapping::read(mappings.get(mapping).within(|| format!("face {index}"))?, &stored, &mut textures);
+        let ring = outlines.ring(first, count).within(|| format!("face {index}"))?;
+        let mut corners: Vec<_> = ring.iter().rev().map(|&at| Corner::new(at, mapping.projection.at(at))).collect();
+        let (styles, offset) = (field_le(record, record.len() - 8), field_le(record, record.len() - 4));
+        let (lighting, cell) = match light.as_mut().map(|light| light.cell(index, styles, offset, &mut corners)) {
+            None => (Lighting::Shaded, None),
+            Some(None) if mapping.is_special => (Lighting::Full, None),
+            Some(cell) => (Lighting::Lightmap, Some(cell.unwrap_or_else(Cell::dark))),
+        };
+        faces.add_ring(mapping.texture, lighting, corners);
+        cell.into_iter().for_each(|cell| atlas.add(&faces, cell));
+    }
+    atlas.finish(&mut faces)?;
+    let (game, variant) = (variant.game, variant.name.into());
+    Ok(Contents { game, variant, entities, textures: textures.list, shape: Shape::Compiled(faces), pack: None })
+}
+
+impl Mapping {
+    fn read(record: &[u8], stored: &[Option<Texture>], textures: &mut Textures) -> Self {
+        let [a, b]: [u32; 2] = field_le(record, 32);
+        let (texture, is_special) = match (record.get(40..72), stored.get(a as usize)) {
+            (Some(name), _) => (Texture::named(&name_in(name)).with_quake2_flags(0, a, b), a & 0x3c != 0),
+            (None, Some(Some(texture))) => (texture.clone(), b & 1 != 0),
+            // With the name gone, only the flag tells that this is sky or liquid.
+            (None, _) => (Texture::named(&format!("unnamed_{a}")), b & 1 != 0),
+        };
+        Self { projection: Projection::stored(field_le(record, 0)), texture: textures.add(texture), is_special }
+    }
+}
+
+fn models(directory: &Directory<'_>, is_quake2: bool, faces: &Table<'_>) -> Result<Vec<std::ops::Range<usize>>> {
+    if is_quake2 {
+        return directory.table(13, 48, "models")?.models(40, faces);
+    }
+    // Hexen II has the same version number and four more hulls. Read as Quake's, its models miss most faces.
+    let read = |size| directory.table(14, size, "models")?.models(size - 8, faces);
+    let covered = |models: &Result<Vec<std::ops::Range<usize>>>| {
+        models.as_ref().ok().map(|models| models.iter().map(ExactSizeIterator::len).sum::<usize>())
+    };
+    let (quake, hexen) = (read(64), read(80));
+    if covered(&hexen) > covered(&quake) { hexen } else { quake }
+}
+
+/// The textures in the level. One may lack its pixels, or be absent altogether.
+fn stored_textures(directory: &Directory<'_>, game: Game) -> Result<Vec<Option<Texture>>> {
+    let lump = directory.bytes(2, "textures")?;
+    if lump.is_empty() {
+        return Ok(Vec::new());
+    }
+    let mut reader = Reader::new(&lump);
+    let count: u32 = reader.le("the number of textures")?;
+    let mut budget = Budget(lump.len() * 4);
+    let texture = |offset: u32| {
+        let bytes = lump.get(offset as usize..).filter(|bytes| bytes.len() >= Miptex::HEADER)?;
+        let picture = Miptex::read(bytes, game == Game::HalfLife).filter(|m| budget.spend(m.indices.len()).is_ok());
+        let size = Some(field_le::<[u32; 2]>(bytes, 16).into());
+        Some(Texture { size, picture: picture.map(Into::into), ..Texture::named(&name_in(&bytes[..16])) })
+    };
+    Ok(reader.le_list(count as usize, "the offsets of the textures")?.into_iter().map(texture).collect())
+}

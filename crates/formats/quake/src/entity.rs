@@ -1,0 +1,111 @@
+//! Entities: lists of keys and values.
+
+use glam::{EulerRot, Quat, Vec3};
+use mapwright_core::Result;
+use mapwright_core::binary::until_nul;
+use mapwright_core::text::decode;
+
+use crate::tokens::{Tokens, array, numbers};
+
+/// Classes of player starts, best first.
+const STARTS: [&str; 8] = [
+    "info_player_start",
+    "info_player_deathmatch",
+    "info_player_teamspawn",
+    "info_player_counterterrorist",
+    "info_player_terrorist",
+    "info_player_coop",
+    "team_ctf_redplayer",
+    "team_ctf_blueplayer",
+];
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Entity {
+    /// In the order of the file; a key may repeat.
+    pub keys: Vec<(String, String)>,
+    /// The faces that it is made of, which lie relative to its origin.
+    pub model: Option<usize>,
+}
+
+impl Entity {
+    /// The last value of a key, as in the games.
+    pub fn get(&self, key: &str) -> Option<&str> {
+        self.keys.iter().rev().find(|(name, _)| name.eq_ignore_ascii_case(key)).map(|(_, value)| value.as_str())
+    }
+
+    pub fn add(&mut self, key: &str, value: impl Into<String>) {
+        self.keys.push((key.to_owned(), value.into()));
+    }
+
+    pub fn class(&self) -> &str {
+        self.get("classname").unwrap_or("")
+    }
+
+    pub fn number(&self, key: &str) -> Option<f32> {
+        numbers(self.get(key)?).next().map(bounded)
+    }
+
+    pub fn vector(&self, key: &str) -> Option<Vec3> {
+        array(self.get(key)?).map(|vector| vector.map(bounded).into())
+    }
+
+    pub fn origin(&self) -> Vec3 {
+        self.vector("origin").unwrap_or_default()
+    }
+
+    pub fn has_flag(&self, flag: u32) -> bool {
+        self.number("spawnflags").is_some_and(|flags| flags as u32 & flag != 0)
+    }
+
+    /// Pitch, yaw and roll in degrees. A yaw of -1 means up, and -2 down.
+    pub fn angles(&self) -> Vec3 {
+        let yaw = self.number("angle").map(|yaw| Vec3::Y * yaw);
+        match self.vector("angles").filter(|&angles| angles != Vec3::ZERO).or(yaw).unwrap_or_default() {
+            angles if angles == Vec3::NEG_Y => Vec3::X * -90.0,
+            angles if angles == Vec3::Y * -2.0 => Vec3::X * 90.0,
+            angles => angles,
+        }
+    }
+
+    /// Whether it only groups brushes that the compiler gives to the world.
+    pub fn is_part_of_world(&self) -> bool {
+        matches!(self.class(), "func_group" | "func_detail")
+    }
+
+    /// How good a place to start it is, 0 being the best; `None` if it is no player start.
+    pub fn start_rank(&self) -> Option<usize> {
+        let rank = STARTS.iter().position(|class| self.class().eq_ignore_ascii_case(class))?;
+        // A start with a name is where one arrives from another level.
+        Some(rank * 2 + usize::from(self.get("targetname").is_some()))
+    }
+}
+
+/// Keeps what is worked out from a key finite.
+pub(crate) fn bounded(number: f64) -> f32 {
+    number.clamp(-1e8, 1e8) as f32
+}
+
+/// The turn for a pitch (down is positive), yaw and roll in degrees. It takes +X to the direction faced.
+pub(crate) fn rotation(angles: Vec3) -> Quat {
+    Quat::from_euler(EulerRot::ZYX, angles.y.to_radians(), angles.x.to_radians(), angles.z.to_radians())
+}
+
+/// Reads the entities of a compiled level. The first is the world.
+pub(crate) fn parse(lump: &[u8]) -> Result<Vec<Entity>> {
+    let text = decode(until_nul(lump));
+    let (mut tokens, mut entities) = (Tokens::new(&text, b"{}"), Vec::new());
+    while tokens.peek().is_some() {
+        tokens.expect("{")?;
+        let mut entity = Entity::default();
+        while !tokens.accept("}") {
+            entity.add(tokens.word("a key")?.text, tokens.word("a value")?.text);
+        }
+        entity.model = entity.get("model").and_then(|model| model.strip_prefix('*')?.parse().ok());
+        entities.push(entity);
+    }
+    if entities.is_empty() {
+        entities.push(Entity { keys: vec![("classname".into(), "worldspawn".into())], model: None });
+    }
+    entities[0].model = Some(0);
+    Ok(entities)
+}

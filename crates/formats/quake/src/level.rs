@@ -1,0 +1,112 @@
+//! One level of any of the games.
+
+use std::borrow::Cow;
+
+use mapwright_core::files::{Assets, Location};
+use mapwright_core::scene::Scene;
+use mapwright_core::{Address, Document, Entry, Findings, Format, Info, Kind, Object, Result, SceneRequest};
+
+use crate::art::{self, Look, Texture};
+use crate::entity::Entity;
+use crate::faces::Faces;
+use crate::{check, objects, scene};
+
+/// Whose conventions a level follows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Game {
+    Quake,
+    HalfLife,
+    Quake2,
+    Quake3,
+    Source,
+}
+
+impl Game {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Quake => "Quake",
+            Self::HalfLife => "Half-Life",
+            Self::Quake2 => "Quake 2",
+            Self::Quake3 => "Quake 3",
+            Self::Source => "Source",
+        }
+    }
+}
+
+pub(crate) enum Shape {
+    Compiled(Faces),
+}
+
+/// What a reader finds in a file.
+pub(crate) struct Contents {
+    pub game: Game,
+    /// The version or syntax.
+    pub variant: String,
+    /// Never empty; the first is the world.
+    pub entities: Vec<Entity>,
+    pub textures: Vec<Texture>,
+    pub shape: Shape,
+    /// The files that are packed into the level.
+    pub pack: Option<Location>,
+}
+
+pub(crate) struct Level {
+    pub format: &'static Format,
+    pub file: Location,
+    pub assets: Assets,
+    pub contents: Contents,
+}
+
+impl Level {
+    /// What each texture stands for, and the faces that wear them.
+    pub fn surfaces(&self, findings: &mut Findings) -> (Vec<Look>, Cow<'_, Faces>) {
+        let looks = art::looks(self, findings);
+        let faces = match &self.contents.shape {
+            Shape::Compiled(faces) => Cow::Borrowed(faces),
+        };
+        (looks, faces)
+    }
+}
+
+impl Document for Level {
+    fn format(&self) -> &'static Format {
+        self.format
+    }
+
+    fn info(&self) -> Info {
+        let Contents { game, variant, entities, textures, shape, .. } = &self.contents;
+        let info = Info::default()
+            .with("game", game.title())
+            .with("variant", variant.as_str())
+            .with("title", entities[0].get("message").unwrap_or(""))
+            .with("textures", textures.len());
+        match shape {
+            Shape::Compiled(faces) => {
+                info.with("faces", faces.list.len()).with("has_lightmap", faces.lightmap.is_some())
+            }
+        }
+    }
+
+    fn kinds(&self) -> Vec<Kind> {
+        vec![Kind::indexed(objects::ENTITY)]
+    }
+
+    fn entries(&self) -> Vec<Entry> {
+        self.contents.entities.iter().enumerate().map(|(index, entity)| objects::entry(index, entity)).collect()
+    }
+
+    fn object(&self, address: &Address) -> Option<Object> {
+        let index: usize = address.id(objects::ENTITY)?;
+        Some(objects::object(index, self.contents.entities.get(index)?))
+    }
+
+    fn check(&self, findings: &mut Findings) {
+        let (_, faces) = self.surfaces(findings);
+        check::soundness(&self.contents, &faces, findings);
+        check::start(&self.contents, findings);
+    }
+
+    fn scene(&self, request: &SceneRequest, findings: &mut Findings) -> Result<Scene> {
+        Ok(scene::scene(self, request, findings))
+    }
+}

@@ -1,0 +1,137 @@
+//! The words of the text formats: entities, brushes, shaders and key-value files.
+
+use mapwright_core::binary::until_nul;
+use mapwright_core::text::decode;
+use mapwright_core::{Error, Place, Result};
+
+/// The name in a field of fixed size.
+pub(crate) fn name_in(field: &[u8]) -> String {
+    decode(until_nul(field)).into_owned()
+}
+
+/// The finite numbers in a value such as `0 -1 32` or `(0 0 1) (1 0 0)`, up to the first word that is none.
+pub(crate) fn numbers(text: &str) -> impl Iterator<Item = f64> {
+    let words = text.split(|c: char| c.is_whitespace() || "()[]{},".contains(c)).filter(|word| !word.is_empty());
+    words.map_while(|word| word.parse().ok().filter(|number: &f64| number.is_finite()))
+}
+
+/// The first `N` of [`numbers`], if there are so many.
+pub(crate) fn array<const N: usize>(text: &str) -> Option<[f64; N]> {
+    numbers(text).take(N).collect::<Vec<_>>().try_into().ok()
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Token<'a> {
+    pub text: &'a str,
+    pub quoted: bool,
+}
+
+impl Token<'_> {
+    pub fn is(self, mark: &str) -> bool {
+        !self.quoted && self.text == mark
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Tokens<'a> {
+    rest: &'a str,
+    /// Characters that are words of their own even with no space around them.
+    marks: &'static [u8],
+    pub line: usize,
+}
+
+impl<'a> Tokens<'a> {
+    pub fn new(text: &'a str, marks: &'static [u8]) -> Self {
+        Self { rest: text, marks, line: 1 }
+    }
+
+    fn take(&mut self, length: usize) -> &'a str {
+        let (taken, rest) = self.rest.split_at(length);
+        self.line += taken.bytes().filter(|&byte| byte == b'\n').count();
+        self.rest = rest;
+        taken
+    }
+
+    fn take_until(&mut self, ends: impl Fn(u8) -> bool) -> &'a str {
+        self.take(self.rest.bytes().position(ends).unwrap_or(self.rest.len()))
+    }
+
+    fn skip_blanks(&mut self) {
+        loop {
+            self.take_until(|byte| byte > b' ');
+            match self.rest.as_bytes() {
+                [b'/', b'/', ..] | [b';', ..] => self.take_until(|byte| byte == b'\n'),
+                [b'/', b'*', ..] => self.take(self.rest.find("*/").map_or(self.rest.len(), |end| end + 2)),
+                _ => return,
+            };
+        }
+    }
+
+    /// A backslash is a plain character, as in `"c:\maps\"`, unless more text follows the quote that it precedes.
+    fn quoted(&mut self) -> Token<'a> {
+        self.take(1);
+        let bytes = self.rest.as_bytes();
+        let is_escaped = |at: usize| {
+            let mut after = bytes[at + 1..].iter().filter(|&&byte| byte != b' ' && byte != b'\t');
+            at > 0 && bytes[at - 1] == b'\\' && after.next().is_some_and(|&byte| byte > b' ' && byte != b'}')
+        };
+        let end = (0..bytes.len()).find(|&at| bytes[at] == b'"' && !is_escaped(at));
+        let text = self.take(end.unwrap_or(bytes.len()));
+        self.take(end.map_or(0, |_| 1));
+        Token { text, quoted: true }
+    }
+
+    pub fn peek(&self) -> Option<Token<'a>> {
+        self.clone().next()
+    }
+
+    /// Takes the next word if it is this mark.
+    pub fn accept(&mut self, mark: &str) -> bool {
+        self.peek().is_some_and(|token| token.is(mark)) && self.next().is_some()
+    }
+
+    pub fn error(&self, message: impl Into<String>) -> Error {
+        Error::new("quake/syntax", message).at(Place::Line(self.line))
+    }
+
+    /// The next word, which must be there.
+    pub fn word(&mut self, what: &str) -> Result<Token<'a>> {
+        self.next().ok_or_else(|| self.error(format!("the text ends where {what} should follow")))
+    }
+
+    pub fn unexpected(&self, token: Token<'_>, what: &str) -> Error {
+        self.error(format!("found `{}` where {what} should stand", token.text.chars().take(40).collect::<String>()))
+    }
+
+    pub fn expect(&mut self, mark: &str) -> Result<()> {
+        let token = self.word(mark)?;
+        if token.is(mark) { Ok(()) } else { Err(self.unexpected(token, &format!("`{mark}`"))) }
+    }
+}
+
+impl<'a> Iterator for Tokens<'a> {
+    type Item = Token<'a>;
+
+    fn next(&mut self) -> Option<Token<'a>> {
+        self.skip_blanks();
+        let marks = self.marks;
+        let text = match *self.rest.as_bytes().first()? {
+            b'"' => return Some(self.quoted()),
+            first if marks.contains(&first) => self.take(1),
+            _ => self.take_until(|byte| byte <= b' ' || byte == b'"' || marks.contains(&byte)),
+        };
+        Some(Token { text, quoted: false })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn backslashes_are_plain_unless_text_follows_their_quote() {
+        let text = "\"wad\" \"c:\\id\\\"\r\n// note\n\"say\" \"a \\\"b\\\" c\" {fence";
+        let words: Vec<&str> = Tokens::new(text, b"").map(|token| token.text).collect();
+        assert_eq!(words, ["wad", "c:\\id\\", "say", "a \\\"b\\\" c", "{fence"]);
+    }
+}
