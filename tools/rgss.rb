@@ -36,6 +36,8 @@ def diff(old, new, path)
   (before.keys | after.keys).each { |key| diff(before[key], after[key], "#{path}/#{key}") }
 end
 
+return unless $PROGRAM_NAME == __FILE__
+
 job, *files = ARGV
 contents = files.map { |file| File.binread(file) }
 if job == 'diff'

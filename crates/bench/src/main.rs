@@ -2,7 +2,9 @@
 
 mod carmageddon;
 mod doom;
+mod dungeon;
 mod measure;
+mod merge;
 mod ratchet;
 mod rpgmaker;
 mod wow;
@@ -16,6 +18,8 @@ type Group = (&'static str, fn(&Bench));
 
 const GROUPS: &[Group] = &[
     ("carmageddon", carmageddon::run),
+    ("dungeon", dungeon::run),
+    ("merge", merge::run),
     ("doom", doom::run), //
     ("ratchet", ratchet::run),
     ("wow", wow::run),

@@ -19,6 +19,7 @@ mod finding;
 mod format;
 mod object;
 mod options;
+mod random;
 
 pub use address::Address;
 pub use document::{Document, Editable, Info, LevelName, Overlay, Saved, SceneRequest, describe_nodes};
@@ -31,3 +32,4 @@ pub use object::{
     Values,
 };
 pub use options::{OptionKind, OptionSpec, Options};
+pub use random::Random;

@@ -30,6 +30,7 @@ mod collection;
 mod compare;
 mod convert;
 mod dump;
+mod dungeon;
 mod editor;
 mod editor_jobs;
 mod formats;

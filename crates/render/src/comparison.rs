@@ -1,7 +1,7 @@
 //! Pictures next to each other, and marks on cells.
 
 use mapwright_art::font;
-use mapwright_core::scene::{Color, Image};
+use mapwright_core::scene::{Color, Image, TileMap};
 use mapwright_core::{Area, Result};
 
 use crate::BACKDROP;
@@ -10,8 +10,14 @@ const MARGIN: u32 = 8;
 const LABEL_SCALE: u32 = 2;
 const LABEL_COLOR: Color = [220, 224, 232, 255];
 
+/// The size for a picture of a map: whole pixels for each cell, and no side much over `longest`.
+pub fn panel_size(map: &TileMap, longest: u32) -> [u32; 2] {
+    let cell = (longest / map.width.max(map.height).max(1)).clamp(1, map.tile_size.max(1));
+    [map.width * cell, map.height * cell]
+}
+
 /// The pictures from left to right, each under its label.
-pub fn side_by_side<const N: usize>(panels: [(&str, &Image); N]) -> Result<Image> {
+pub fn side_by_side(panels: &[(&str, &Image)]) -> Result<Image> {
     let top = font::HEIGHT * LABEL_SCALE + 2 * MARGIN;
     let width = panels.iter().map(|(_, panel)| panel.width + MARGIN).sum::<u32>() + MARGIN;
     let height = top + panels.iter().map(|(_, panel)| panel.height).max().unwrap_or(0) + MARGIN;

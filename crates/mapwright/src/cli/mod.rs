@@ -9,6 +9,7 @@ mod convert;
 mod demo;
 mod diff;
 mod dump;
+mod dungeon;
 mod edit;
 mod formats;
 mod git;
@@ -65,6 +66,7 @@ enum Command {
     GitSetup(git::Setup),
     #[command(subcommand)]
     GitDriver(git::Driver),
+    Dungeon(dungeon::Dungeon),
     Dump(dump::Dump),
     Build(dump::Build),
     Unpack(archive::Unpack),
@@ -97,6 +99,7 @@ impl Command {
             Self::Merge(command) => command.run(report),
             Self::GitSetup(command) => command.run(report),
             Self::GitDriver(command) => command.run(report),
+            Self::Dungeon(command) => command.run(report),
             Self::Dump(command) => command.run(report),
             Self::Build(command) => command.run(report),
             Self::Unpack(command) => command.run(report),

@@ -41,12 +41,11 @@ impl Level {
             Some(level_of(change).document.object(change.address.as_ref()?)?.get("position")?.numbers().ok()?.to_vec())
         };
         if let Some((first, second)) = before.tiles.as_ref().zip(after.tiles.as_ref()) {
-            let cell = (LONGEST_TILE_PANEL / second.width.max(second.height).max(1)).clamp(1, second.tile_size.max(1));
-            let size = options.size.or(Some([second.width * cell, second.height * cell]));
+            let size = options.size.or(Some(comparison::panel_size(second, LONGEST_TILE_PANEL)));
             let [first, picture] = [tiles::draw(first, size)?, tiles::draw(second, size)?];
             let marks = changes.iter().flat_map(|change| cells_of(change, &new, position(change)));
             let marked = comparison::with_marked_cells(&picture, [second.width, second.height], marks);
-            return comparison::side_by_side([("before", &first), ("after", &picture), ("changes", &marked)]);
+            return comparison::side_by_side(&[("before", &first), ("after", &picture), ("changes", &marked)]);
         }
         let camera = Camera::new(&[&before, &after], options.view, options.size.unwrap_or(PANEL_SIZE));
         let mut marked = after.clone();
@@ -67,7 +66,7 @@ impl Level {
             marked.nodes.extend(places.map(|at| dot.clone().placed(Affine3A::from_translation(at))));
         }
         let [before, after, marked] = [&before, &after, &marked].map(|scene| draw(scene, &camera, &[]));
-        comparison::side_by_side([("before", &before?), ("after", &after?), ("changes", &marked?)])
+        comparison::side_by_side(&[("before", &before?), ("after", &after?), ("changes", &marked?)])
     }
 
     /// Both versions of the one level that changed.

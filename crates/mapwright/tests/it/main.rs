@@ -2,7 +2,9 @@
 
 mod carmageddon;
 mod cli;
+mod docs;
 mod doom;
+mod dungeon;
 mod merge;
 mod merge_laws;
 mod ratchet;

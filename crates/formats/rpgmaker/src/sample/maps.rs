@@ -88,7 +88,7 @@ fn legend(letter: char, wall: [u16; 2], is_outside: bool) -> Vec<u16> {
     known.find(|(own, _)| *own == letter).map(|(_, ids)| ids.to_vec()).unwrap_or_default()
 }
 
-fn draw(edition: Edition, plan: &str, floor: u16, wall: [u16; 2]) -> Map {
+pub(super) fn draw(edition: Edition, plan: &str, floor: u16, wall: [u16; 2]) -> Map {
     let rows: Vec<&str> = plan.trim().lines().collect();
     let mut tiles = Tiles::new(edition, rows[0].len() as u32, rows.len() as u32);
     for (x, y) in tiles.area().cells() {
@@ -110,10 +110,10 @@ fn draw(edition: Edition, plan: &str, floor: u16, wall: [u16; 2]) -> Map {
     Map::new(tiles)
 }
 
-struct Author(Map);
+pub(super) struct Author(pub Map);
 
 impl Author {
-    fn event(&mut self, name: &str, at: [i32; 2], graphic: Graphic, script: &[(i32, Json)]) -> Result<&mut Self> {
+    pub fn event(&mut self, name: &str, at: [i32; 2], graphic: Graphic, script: &[(i32, Json)]) -> Result<&mut Self> {
         let mut event = Event::new(self.0.edition(), name, at);
         match script {
             [(201, _)] => event.set_page(0, &graphic, Priority::Below, Trigger::PlayerTouch),
@@ -128,13 +128,17 @@ impl Author {
         self.event(name, at, Graphic::None, &[(201, json!([0, map, x, y, 0, 0]))])
     }
 
-    fn person(&mut self, name: &str, at: [i32; 2], index: u32, line: &str) -> Result<&mut Self> {
+    pub fn person(&mut self, name: &str, at: [i32; 2], index: u32, line: &str) -> Result<&mut Self> {
         let graphic = Graphic::Character { name: PEOPLE.to_owned(), index, row: 0, pattern: 1 };
         let balloon = (213, json!([self.0.fresh_event_id(), 1, true]));
         self.event(name, at, graphic, &[balloon, (101, json!(["", 0, 0, 2])), (401, json!([line]))])
     }
 
-    fn chest(&mut self, at: [i32; 2], gold: u32) -> Result<&mut Self> {
+    pub fn rename_last(&mut self, name: &str) {
+        self.0.events_mut().last().into_iter().for_each(|event| event.set_name(name));
+    }
+
+    pub fn chest(&mut self, at: [i32; 2], gold: u32) -> Result<&mut Self> {
         let (edition, id) = (self.0.edition(), self.0.fresh_event_id());
         let graphic = |row| Graphic::Character { name: CHEST.to_owned(), index: 0, row, pattern: 1 };
         let step = |code| super::record(edition, "RPG::MoveCommand", json!({ "code": code, "parameters": [] }));

@@ -1,8 +1,9 @@
-//! A small project of our own: a village, an inn and a crypt, with generated art.
+//! A small project of our own: a village, an inn, a crypt and the rooms of a dungeon, with generated art.
 
 mod figures;
 mod maps;
 pub mod palette;
+mod rooms;
 mod sketch;
 mod terrain;
 
@@ -44,6 +45,11 @@ pub fn project(edition: Edition) -> Result<Vec<OutputFile>> {
     for (name, parent, mut map) in maps::maps(edition)? {
         map.set_display_name(name);
         project.add_map(name, parent, map)?;
+    }
+    let mut ruleset = None;
+    for (name, map) in rooms::maps(edition)? {
+        let id = project.add_map(name, ruleset.unwrap_or(0), map)?;
+        ruleset.get_or_insert(id);
     }
     files.retain(|file| !file.path.contains("MapInfos"));
     files.extend(project.changes()?);

@@ -1,4 +1,4 @@
-//! Seeded randomness, so that a failure can be repeated.
+//! Seeded randomness, which gives the same numbers on every machine and in every release.
 
 /// The SplitMix64 generator.
 #[derive(Clone, Debug)]
@@ -26,6 +26,25 @@ impl Random {
     /// One of the items.
     pub fn pick<'a, T>(&mut self, items: &'a [T]) -> &'a T {
         &items[self.below(items.len())]
+    }
+
+    /// True with a probability from 0 to 1.
+    pub fn chance(&mut self, probability: f64) -> bool {
+        self.between(0.0, 1.0) < probability
+    }
+
+    /// One of the items, each as likely as its weight; `None` if all weigh nothing.
+    pub fn weighted<'a, T>(&mut self, items: &'a [(T, u32)]) -> Option<&'a T> {
+        let mut left = self.bits().checked_rem(items.iter().map(|&(_, weight)| u64::from(weight)).sum())?;
+        items
+            .iter()
+            .find(|&&(_, weight)| left.checked_sub(weight.into()).map(|rest| left = rest).is_none())
+            .map(|(item, _)| item)
+    }
+
+    /// Puts the items in a random order.
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        (1..items.len()).rev().for_each(|last| items.swap(last, self.below(last + 1)));
     }
 
     /// Random bytes.

@@ -1,0 +1,96 @@
+//! Internal to Mapwright: RPG Maker dungeon floors from hand-made rooms.
+//!
+//! For each floor a layout joins the slots of a grid, rooms are chosen for the slots, and hallways are dug between
+//! their doors. A floor that cannot be walked is thrown away and tried again with the next random numbers.
+
+mod assign;
+mod canvas;
+mod doors;
+mod floor;
+mod layout;
+mod ownership;
+mod placement;
+mod population;
+mod room;
+mod rules;
+mod stairs;
+mod store;
+mod survey;
+mod tags;
+mod walk;
+
+use mapwright_core::{Error, Findings, Result};
+use mapwright_rpgmaker::{Edition, Project};
+use rayon::prelude::*;
+use serde::Serialize;
+
+/// A column and a row.
+type Cell = [i32; 2];
+
+/// What to generate.
+#[derive(Clone, Debug)]
+pub struct Request {
+    /// The name in the ruleset's tag; needed only if there are several.
+    pub ruleset: Option<String>,
+    /// Decides everything that is left to chance.
+    pub seed: u64,
+    /// How many versions of each floor to make.
+    pub variants: u32,
+    /// Whether to replace generated maps that were edited since.
+    pub force: bool,
+}
+
+impl Default for Request {
+    fn default() -> Self {
+        Self { ruleset: None, seed: 1, variants: 1, force: false }
+    }
+}
+
+/// One generated map.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Floor {
+    /// Its id.
+    pub map: u32,
+    /// Its depth, from 1.
+    pub floor: u32,
+    /// Which version of that floor it is, from 1.
+    pub variant: u32,
+    /// Where the player arrives.
+    pub start: Cell,
+    /// Where the stairs down are.
+    pub exit: Cell,
+    /// Its rooms.
+    pub rooms: Vec<PlacedRoom>,
+}
+
+/// A room on a floor.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct PlacedRoom {
+    /// The id of the map that it is a copy of.
+    pub source: u32,
+    /// Its rectangle, with its walls.
+    pub area: mapwright_core::Area,
+}
+
+/// Adds the floors of a dungeon to a project, in place of those of an earlier run.
+pub fn generate(project: &mut Project, request: &Request, findings: &mut Findings) -> Result<Vec<Floor>> {
+    if !matches!(project.edition(), Edition::Ace | Edition::Mv) {
+        return Err(Error::new("dungeon/edition", "dungeons are made for VX Ace, MV and MZ only"));
+    }
+    let (rules, rooms) = rules::read(project, request.ruleset.as_deref(), findings)?;
+    let ids = store::reserve(project, &rules, request, findings)?;
+    let build = |&(floor, variant): &(u32, u32)| {
+        floor::build(&rules, &rooms, floor, [request.seed, floor.into(), variant.into()])
+    };
+    let places: Vec<(u32, u32)> =
+        (1..=rules.floors).flat_map(|floor| (1..=request.variants).map(move |variant| (floor, variant))).collect();
+    let built = places.par_iter().map(build).collect::<Vec<_>>().into_iter().collect::<Result<Vec<_>>>()?;
+    let describe = |((built, &(floor, variant)), &map): ((&floor::Built<'_>, &(u32, u32)), &u32)| {
+        let rooms =
+            built.rooms.iter().map(|placed| PlacedRoom { source: placed.room.id, area: placed.area() }).collect();
+        Floor { map, floor, variant, start: built.start, exit: built.exit, rooms }
+    };
+    let floors: Vec<Floor> = built.iter().zip(&places).zip(&ids.floors).map(describe).collect();
+    store::write(project, &rules, &built, &floors, ids.gateway, findings)?;
+    Ok(floors)
+}

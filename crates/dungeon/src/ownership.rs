@@ -1,0 +1,72 @@
+//! The tag by which a generated map is known again, and by which an edit of it is noticed.
+
+use mapwright_core::{Address, Document, Findings, Result};
+use mapwright_rpgmaker::{Level, Project};
+use xxhash_rust::xxh3::Xxh3Default;
+
+use crate::tags::{Tags, plain};
+
+/// The version of the tag's format, and of what its fingerprint covers.
+const VERSION: u32 = 1;
+
+/// What a generated map's note says of it. Floor 0 is the gateway.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Mark {
+    /// A copy that someone made in the editor has another id, and so is theirs.
+    pub map: u32,
+    pub floor: u32,
+    pub variant: u32,
+    fingerprint: u64,
+}
+
+impl Mark {
+    /// The mark of a map that this dungeon generated.
+    pub fn read(project: &Project, id: u32, dungeon: &str) -> Option<Self> {
+        let tags = Tags::parse(&project.map(id).ok()?.note(), Address::new("map", id), String::new());
+        let [fingerprint, variant, floor, map, _version, name] =
+            tags.get("generated")?.rsplitn(6, ',').collect::<Vec<_>>()[..]
+        else {
+            return None;
+        };
+        let number = |text: &str| text.split_whitespace().last()?.parse().ok();
+        let fingerprint = u64::from_str_radix(fingerprint.trim(), 16).ok()?;
+        Some(Self { map: number(map)?, floor: number(floor)?, variant: number(variant)?, fingerprint })
+            .filter(|mark| mark.map == id && plain(name) == plain(dungeon))
+    }
+
+    pub fn is_edited(&self, project: &Project, dungeon: &str) -> Result<bool> {
+        Ok(fingerprint(project, self.map)? != self.fingerprint
+            || project.map(self.map)?.note().trim() != self.note(dungeon))
+    }
+
+    fn note(&self, dungeon: &str) -> String {
+        let Self { map, floor, variant, fingerprint } = self;
+        format!(
+            "<generated: {dungeon}, version {VERSION}, map {map}, floor {floor}, variant {variant}, {fingerprint:016x}>"
+        )
+    }
+}
+
+/// Marks a finished map as generated.
+pub(crate) fn mark(project: &mut Project, dungeon: &str, [map, floor, variant]: [u32; 3]) -> Result<()> {
+    let note = Mark { map, floor, variant, fingerprint: fingerprint(project, map)? }.note(dungeon);
+    project.map_mut(map).map(|map| map.set_note(&note))
+}
+
+/// Of what a map means and not of its bytes, since the editor writes every map again whenever it saves.
+fn fingerprint(project: &Project, id: u32) -> Result<u64> {
+    let level = Level::of_project(project.clone()).level(&id.to_string(), &mut Findings::default())?;
+    let mut hasher = Xxh3Default::new();
+    for object in level.entries().iter().filter_map(|entry| level.object(&entry.address)) {
+        hasher.update(object.address.as_str().as_bytes());
+        let stored = object
+            .properties
+            .iter()
+            .filter(|property| !property.derived && (object.kind, &*property.name) != ("settings", "note"));
+        stored.for_each(|property| hasher.update(format!("\n{}", property.value.to_json()).as_bytes()));
+        for layer in level.grid(&object.address).into_iter().flat_map(|grid| grid.layers) {
+            hasher.update(&layer.cells.iter().flat_map(|cell| cell.to_le_bytes()).collect::<Vec<u8>>());
+        }
+    }
+    Ok(hasher.digest())
+}

@@ -1,0 +1,195 @@
+//! Finding a ruleset and its rooms among the maps of a project.
+
+use std::ops::RangeInclusive;
+
+use mapwright_core::{Address, Error, Findings, Result};
+use mapwright_rpgmaker::{Event, Map, Position, Project, Tileset};
+
+use crate::layout::{LAYOUTS, Layout};
+use crate::room::{self, Room};
+use crate::survey::{self, Style};
+use crate::tags::{self, Tags, plain};
+
+const TAGS: [&str; 13] = [
+    "dungeon",
+    "floors",
+    "grid",
+    "layout",
+    "loops",
+    "dead ends",
+    "hallway width",
+    "door region",
+    "need",
+    "above",
+    "below",
+    "gateway",
+    "variable",
+];
+
+/// The highest region that VX Ace has, and the last variable that a new project of any edition has.
+const DOOR_REGION: u32 = 63;
+const VARIABLE: u32 = 20;
+
+const LARGEST_GRID: u32 = 16;
+
+pub(crate) struct Rules {
+    pub name: String,
+    pub id: u32,
+    pub map: Map,
+    pub tileset: Tileset,
+    pub style: Style,
+    pub floors: u32,
+    pub grid: [usize; 2],
+    /// One is drawn for each floor.
+    pub layouts: Vec<Layout>,
+    pub loops: Option<f64>,
+    pub dead_ends: u32,
+    pub hallway_width: i32,
+    pub door_region: u16,
+    /// How many rooms of a role each floor has.
+    pub needs: Vec<(String, RangeInclusive<u32>)>,
+    /// Where the first floor's stairs up, and the last floor's stairs down, lead.
+    pub above: Option<Position>,
+    pub below: Option<Position>,
+    pub has_gateway: bool,
+    pub variable: u32,
+    /// The events to copy for the stairs up and down.
+    pub stairs: [Option<Event>; 2],
+}
+
+pub(crate) fn label(project: &Project, id: u32) -> String {
+    format!("map {id} ({})", project.map_name(id))
+}
+
+pub(crate) fn read(project: &Project, wanted: Option<&str>, findings: &mut Findings) -> Result<(Rules, Vec<Room>)> {
+    let mut tagged = Vec::new();
+    for id in project.map_ids() {
+        let Some(map) = findings.tolerate(project.map(id)) else { continue };
+        let tags = Tags::parse(&map.note(), Address::new("map", id), label(project, id));
+        match (tags.get("dungeon"), tags.get("room")) {
+            (Some(_), _) => tags.report_slips(&TAGS, findings),
+            (None, Some(_)) => tags.report_slips(&room::TAGS, findings),
+            (None, None) => tags.report_slips(&["room", "dungeon"], findings),
+        }
+        tagged.push((id, map, tags));
+    }
+    let rulesets: Vec<_> =
+        tagged.iter().filter_map(|(id, map, tags)| Some((tags.get("dungeon")?, *id, *map, tags))).collect();
+    let names = || rulesets.iter().map(|ruleset| ruleset.0);
+    let &(name, id, map, tags) = match rulesets
+        .iter()
+        .filter(|ruleset| wanted.is_none_or(|name| plain(name) == plain(ruleset.0)))
+        .collect::<Vec<_>>()[..]
+    {
+        [only] => only,
+        [] => {
+            let error = Error::new(
+                "dungeon/no-ruleset",
+                format!("no map has `<dungeon: {}>` in its note", wanted.unwrap_or("NAME")),
+            );
+            return Err(error
+                .advise("tag a map that shows the hallways' floor, wall and ceiling")
+                .suggest(wanted.unwrap_or(""), names()));
+        }
+        ref several => {
+            let list: Vec<String> =
+                several.iter().map(|ruleset| format!("`{}` in {}", ruleset.0, label(project, ruleset.1))).collect();
+            let error = Error::new("dungeon/no-ruleset", format!("there are several rulesets: {}", list.join(", ")));
+            return Err(error.advise("choose one with `--ruleset NAME`"));
+        }
+    };
+    let rules = Rules::new(project, (name, id, map), tags, findings)?;
+    let members = |tags: &Tags| tags.all("room").flat_map(|names| names.split(',')).map(plain).collect::<Vec<_>>();
+    let own = tagged.iter().filter(|(.., tags)| members(tags).contains(&plain(name)));
+    let rooms = own
+        .map(|(id, map, tags)| Room::new((*id, label(project, *id)), map, tags, &rules, findings))
+        .collect::<Result<Vec<_>>>()?;
+    for (id, _, tags) in &tagged {
+        for stray in members(tags).into_iter().filter(|member| names().all(|name| plain(name) != *member)) {
+            let error = Error::new(
+                "dungeon/unknown-tag",
+                format!("{} is a room of `{stray}`, which has no ruleset", label(project, *id)),
+            );
+            findings.tolerate::<()>(Err(error.at(Address::new("map", id)).suggest(&stray, names())));
+        }
+    }
+    if rooms.is_empty() {
+        return Err(Error::new("dungeon/unmet-rule", format!("no map has `<room: {name}>` in its note"))
+            .at(Address::new("map", id)));
+    }
+    Ok((rules, rooms))
+}
+
+impl Rules {
+    fn new(
+        project: &Project,
+        (name, id, map): (&str, u32, &Map),
+        tags: &Tags,
+        findings: &mut Findings,
+    ) -> Result<Self> {
+        let unusable = |cause: &str| {
+            Error::new("dungeon/bad-ruleset", format!("{} {cause}", label(project, id))).at(Address::new("map", id))
+        };
+        let style = survey::style(&map.tiles, &survey::parts(&map.tiles)).ok_or_else(|| {
+            unusable("does not show the hallways' tiles")
+                .advise("draw a piece of ceiling (A4), its wall below that, and floor below that")
+        })?;
+        let grid = |text: &str| {
+            tags::numbers::<2>(text).filter(|sides| sides.iter().all(|side| (1..=LARGEST_GRID).contains(side)))
+        };
+        let position = |key| {
+            let parse =
+                |text: &str| tags::numbers(text).map(|[map, x, y]| Position { map, cell: [x as i32, y as i32] });
+            let exists =
+                |to: &Position| project.map(to.map).is_ok_and(|map| map.tiles.contains(to.cell[0], to.cell[1]));
+            tags.read(key, "the id of a map, and X and Y on it", |text| parse(text).filter(exists))
+        };
+        let layout = |word: &str| {
+            let known = LAYOUTS.iter().find(|(name, _)| plain(word).ends_with(name)).map(|&(_, layout)| layout);
+            known.ok_or_else(|| {
+                tags.wrong("layout", word.trim(), "a known layout").suggest(word.trim(), LAYOUTS.map(|(name, _)| name))
+            })
+        };
+        let need = |text: &str| {
+            let (role, count) = text.split_once(',').unwrap_or((text, "1"));
+            Ok((
+                plain(role),
+                tags::range(count)
+                    .ok_or_else(|| tags.wrong("need", text, "a role and a count, as in `treasure, 1-2`"))?,
+            ))
+        };
+        let mut stairs = [None, None];
+        for (event_id, event) in map.events() {
+            let event_tags =
+                room::event_tags(event, Address::new("map", id).child("event", event_id), &label(project, id));
+            event_tags.report_slips(&["stairs"], findings);
+            event_tags
+                .choice("stairs", &[("up", 0), ("down", 1)])?
+                .into_iter()
+                .for_each(|way| stairs[way] = Some(event.clone()));
+        }
+        Ok(Self {
+            name: name.to_owned(),
+            id,
+            map: map.clone(),
+            tileset: project.tileset(map.tileset_id()).ok_or_else(|| unusable("has a tileset that does not exist"))?,
+            style,
+            floors: tags.number("floors", 1..=999)?.unwrap_or(3),
+            grid: tags
+                .read("grid", &format!("columns x rows, each from 1 to {LARGEST_GRID}"), grid)?
+                .unwrap_or([3, 3])
+                .map(|side| side as usize),
+            layouts: tags.get("layout").unwrap_or("grid").split(',').map(layout).collect::<Result<_>>()?,
+            loops: tags.chance("loops")?,
+            dead_ends: tags.number("dead ends", 0..=99)?.unwrap_or(0),
+            hallway_width: tags.number("hallway width", 1..=4)?.unwrap_or(1) as i32,
+            door_region: tags.number("door region", 1..=255)?.unwrap_or(DOOR_REGION) as u16,
+            needs: tags.all("need").map(need).collect::<Result<_>>()?,
+            above: position("above")?,
+            below: position("below")?,
+            has_gateway: tags.get("gateway").is_some(),
+            variable: tags.number("variable", 1..=5000)?.unwrap_or(VARIABLE),
+            stairs,
+        })
+    }
+}

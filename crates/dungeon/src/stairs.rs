@@ -1,0 +1,80 @@
+//! The events that lead from floor to floor, in ordinary commands.
+
+use mapwright_core::Result;
+use mapwright_core::json::json;
+use mapwright_rpgmaker::{Event, Graphic, Map, Position, Priority, Trigger};
+
+use crate::rules::Rules;
+use crate::{Cell, Floor};
+
+const CONTROL_VARIABLES: i32 = 122;
+const BRANCH: i32 = 111;
+const BRANCH_END: i32 = 412;
+const TRANSFER: i32 = 201;
+const END_OF_BLOCK: i32 = 0;
+
+/// A character sheet that the stock art of every edition has.
+const DEFAULT_LOOK: &str = "!Crystal";
+
+/// Where one arrives on each variant of a floor.
+pub(crate) fn arrivals(floors: &[Floor], depth: u32, cell: fn(&Floor) -> Cell) -> Vec<Position> {
+    floors
+        .iter()
+        .filter(|floor| floor.floor == depth)
+        .map(|floor| Position { map: floor.map, cell: cell(floor) })
+        .collect()
+}
+
+pub(crate) fn add(map: &mut Map, floor: &Floor, floors: &[Floor], rules: &Rules) -> Result<()> {
+    let up: Vec<Position> = if floor.floor == 1 {
+        rules.above.into_iter().collect()
+    } else {
+        arrivals(floors, floor.floor - 1, |floor| floor.exit)
+    };
+    let down = if floor.floor == rules.floors {
+        rules.below.into_iter().collect()
+    } else {
+        arrivals(floors, floor.floor + 1, |floor| floor.start)
+    };
+    let ways = [("Stairs up", floor.start, up), ("Stairs down", floor.exit, down)];
+    for (way, (name, cell, targets)) in
+        ways.into_iter().enumerate().filter(|(way, (.., targets))| *way == 1 || !targets.is_empty())
+    {
+        let (id, template) = (map.fresh_event_id(), rules.stairs[way].as_ref());
+        let default = Graphic::Character { name: DEFAULT_LOOK.to_owned(), index: way as u32, row: 0, pattern: 1 };
+        let look = template.and_then(|event| event.pages().next()).map_or(default, |page| page.graphic());
+        map.copy_event(&template.cloned().unwrap_or_else(|| Event::new(map.edition(), name, cell)), id, cell);
+        if let Some(event) = map.event_mut(id) {
+            event.set_name(name);
+            event.set_page(0, &look, Priority::Below, Trigger::PlayerTouch);
+            send(event, &targets, rules.variable)?;
+        }
+    }
+    Ok(())
+}
+
+/// An event that sends the player on as soon as its map is entered.
+pub(crate) fn gateway(floors: &[Floor], rules: &Rules) -> Result<Event> {
+    let mut event = Event::new(rules.map.edition(), "Way in", [0, 0]);
+    event.set_page(0, &Graphic::None, Priority::Below, Trigger::Autorun);
+    send(&mut event, &arrivals(floors, 1, |floor| floor.start), rules.variable).map(|()| event)
+}
+
+/// Appends a transfer to one of the targets, drawn at random if there are several.
+fn send(event: &mut Event, targets: &[Position], variable: u32) -> Result<()> {
+    let transfer = |to: &Position| json!([0, to.map, to.cell[0], to.cell[1], 0, 0]);
+    if targets.len() < 2 {
+        return targets.iter().try_for_each(|to| event.push_command(0, TRANSFER, 0, &transfer(to)));
+    }
+    event.push_command(0, CONTROL_VARIABLES, 0, &json!([variable, variable, 0, 2, 1, targets.len()]))?;
+    for (number, to) in (1..).zip(targets) {
+        let branch = [
+            (BRANCH, 0, json!([1, variable, 0, number, 0])),
+            (TRANSFER, 1, transfer(to)),
+            (END_OF_BLOCK, 1, json!([])),
+            (BRANCH_END, 0, json!([])),
+        ];
+        branch.iter().try_for_each(|(code, indent, parameters)| event.push_command(0, *code, *indent, parameters))?;
+    }
+    Ok(())
+}

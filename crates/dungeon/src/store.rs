@@ -1,0 +1,106 @@
+//! Putting floors into a project, in place of those of an earlier run.
+
+use mapwright_core::text::some_of;
+use mapwright_core::{Address, Error, Finding, Findings, Result};
+use mapwright_rpgmaker::{MOST_MAPS, Map, Project, Tiles};
+
+use crate::floor::Built;
+use crate::ownership::{self, Mark};
+use crate::rules::{Rules, label};
+use crate::{Floor, Request, population, stairs};
+
+/// The floor and variant under which the gateway is marked.
+const GATEWAY: (u32, u32) = (0, 1);
+
+pub(crate) struct Ids {
+    /// Floor by floor, each with its variants.
+    pub floors: Vec<u32>,
+    pub gateway: Option<u32>,
+}
+
+/// Finds an id for each map. A floor keeps the one that it had, and earlier maps that are not needed are removed.
+pub(crate) fn reserve(project: &mut Project, rules: &Rules, request: &Request, findings: &mut Findings) -> Result<Ids> {
+    let earlier: Vec<Mark> = project.map_ids().filter_map(|id| Mark::read(project, id, &rules.name)).collect();
+    let edited = earlier.iter().filter(|mark| !request.force && mark.is_edited(project, &rules.name).unwrap_or(true));
+    if let Some(first) = edited.clone().next() {
+        let message =
+            format!("generated maps were edited since: {}", some_of(edited.map(|mark| label(project, mark.map)), 8));
+        let error = Error::new("dungeon/edited", message).at(Address::new("map", first.map));
+        return Err(
+            error.advise("give `--force` to replace them, or take `<generated>` out of a note to keep that map")
+        );
+    }
+    let (needed, others) = (
+        u64::from(rules.floors) * u64::from(request.variants) + u64::from(rules.has_gateway),
+        project.map_ids().count() - earlier.len(),
+    );
+    if request.variants == 0 || needed + others as u64 > MOST_MAPS.into() {
+        let message = format!(
+            "{} floors of {} variants do not fit beside {others} maps in the editor's {MOST_MAPS}",
+            rules.floors, request.variants
+        );
+        return Err(Error::new("dungeon/unmet-rule", message).at(Address::new("map", rules.id)));
+    }
+    let floors = (1..=rules.floors).flat_map(|floor| (1..=request.variants).map(move |variant| (floor, variant)));
+    let places: Vec<(u32, u32)> = floors.chain(rules.has_gateway.then_some(GATEWAY)).collect();
+    let kept = |place: (u32, u32)| earlier.iter().find(|mark| (mark.floor, mark.variant) == place).map(|mark| mark.map);
+    for mark in earlier.iter().filter(|mark| !places.iter().any(|&place| kept(place) == Some(mark.map))) {
+        project.remove_map(mark.map)?;
+    }
+    let mut ids = Vec::new();
+    for place in places {
+        let name = title(project, rules, place);
+        let name = if request.variants > 1 && place != GATEWAY { format!("{name}-{}", place.1) } else { name };
+        ids.push(kept(place).map_or_else(|| project.add_map(&name, rules.id, blank(rules)), Ok)?);
+    }
+    if request.variants > 1 {
+        let hint = Finding::hint(
+            "dungeon/variable",
+            format!("the stairs draw a variant into game variable {}", rules.variable),
+        );
+        findings.push(hint.advise("`<variable: N>` in the ruleset names another"));
+    }
+    Ok(Ids { gateway: rules.has_gateway.then(|| ids.pop()).flatten(), floors: ids })
+}
+
+fn blank(rules: &Rules) -> Map {
+    rules.map.with_tiles(Tiles::new(rules.map.edition(), 17, 13))
+}
+
+fn title(project: &Project, rules: &Rules, (floor, _): (u32, u32)) -> String {
+    let name = project.map_name(rules.id);
+    if floor == GATEWAY.0 { format!("{name} gateway") } else { format!("{name} B{floor}") }
+}
+
+pub(crate) fn write(
+    project: &mut Project,
+    rules: &Rules,
+    built: &[Built<'_>],
+    floors: &[Floor],
+    gateway: Option<u32>,
+    findings: &mut Findings,
+) -> Result<()> {
+    for (built, floor) in built.iter().zip(floors) {
+        let mut map = rules.map.with_tiles(built.tiles.clone());
+        map.set_display_name(&title(project, rules, (floor.floor, floor.variant)));
+        stairs::add(&mut map, floor, floors, rules)?;
+        for (placed, present) in built.rooms.iter().zip(&built.events) {
+            population::copy_into(&mut map, floor.map, placed, present);
+        }
+        project.put_map(floor.map, map);
+        ownership::mark(project, &rules.name, [floor.map, floor.floor, floor.variant])?;
+    }
+    if let Some(id) = gateway {
+        let mut map = blank(rules);
+        map.tiles.paint(mapwright_rpgmaker::Layer::Ground, map.tiles.area(), rules.style.floor);
+        map.add_event(stairs::gateway(floors, rules)?);
+        project.put_map(id, map);
+        ownership::mark(project, &rules.name, [id, GATEWAY.0, GATEWAY.1])?;
+    }
+    if rules.stairs.iter().any(Option::is_none) {
+        let hint =
+            Finding::hint("dungeon/default-stairs", "the stairs look like crystals").at(Address::new("map", rules.id));
+        findings.push(hint.advise("put events named `<stairs: up>` and `<stairs: down>` on the ruleset's map"));
+    }
+    Ok(())
+}

@@ -1,0 +1,121 @@
+use mapwright_core::json::json;
+use mapwright_rpgmaker::{Event, Layer, Position, Reference};
+
+use super::*;
+
+const LANDING: u32 = 5;
+const TOMBS: u32 = 7;
+const VAULT: u32 = 15;
+const THRONE: u32 = 16;
+
+fn failure(project: &Project) -> String {
+    let error = run(project, &seeded(1)).err().unwrap();
+    format!("{error}: {}", error.finding().advice.as_deref().unwrap_or_default())
+}
+
+fn named<'a>(project: &'a Project, floor: &Floor, name: &str) -> Vec<&'a Event> {
+    project
+        .map(floor.map)
+        .unwrap()
+        .events()
+        .map(|(_, event)| event)
+        .filter(|event| event.name().starts_with(name))
+        .collect()
+}
+
+#[test]
+fn roles_counts_floors_and_chances_are_kept() {
+    let (base, mut ghosts, mut tombs) = (sample(Edition::Ace), 0, 0);
+    for seed in 0..30 {
+        let (project, floors) = run(&tagged(&base, 10, "<weight: 0>"), &seeded(seed)).unwrap();
+        for floor in &floors {
+            let count = |source| floor.rooms.iter().filter(|room| room.source == source).count();
+            assert_eq!((count(LANDING), count(THRONE), count(10)), (1, usize::from(floor.floor == 3), 0));
+            assert!((1..=2).contains(&count(VAULT)));
+            assert_eq!(named(&project, floor, "Chest <one of").len(), count(VAULT));
+            (ghosts, tombs) = (ghosts + named(&project, floor, "Ghost").len(), tombs + count(TOMBS));
+        }
+    }
+    assert!((0.35..0.65).contains(&(ghosts as f64 / tombs as f64)), "{ghosts} of {tombs}");
+}
+
+#[test]
+fn references_and_hand_placed_shapes_follow_their_room() {
+    let mut base = sample(Edition::Ace);
+    let room = base.map_mut(LANDING).unwrap();
+    let never = room.add_event(Event::new(Edition::Ace, "Never <chance: 0>", [5, 8]));
+    let mut lever = Event::new(Edition::Ace, "Lever", [6, 8]);
+    lever.push_command(0, 203, 0, &json!([never, 0, 7, 8, 0])).unwrap();
+    lever.push_command(0, 201, 0, &json!([0, LANDING, 6, 9, 0, 0])).unwrap();
+    room.add_event(lever);
+    let odd_shape = room.tiles.get(Layer::Ground, 6, 8) + 46;
+    room.tiles.set(Layer::Ground, 6, 8, odd_shape);
+    room.tiles.set(Layer::Region, 6, 8, 9);
+    let (project, floors) = run(&base, &seeded(3)).unwrap();
+    let (floor, lever) = (project.map(floors[1].map).unwrap(), named(&project, &floors[1], "Lever")[0]);
+    let ([x, y], absent) = (lever.position(), named(&project, &floors[1], "Absent")[0].id());
+    let transfer = Reference::Transfer(Position { map: floors[1].map, cell: [x, y + 1] });
+    assert_eq!(lever.references(), [Reference::Event(absent), Reference::Cell([x + 1, y]), transfer]);
+    assert_eq!([Layer::Ground, Layer::Region].map(|layer| floor.tiles.get(layer, x as u32, y as u32)), [odd_shape, 9]);
+}
+
+#[test]
+fn every_seam_has_the_shape_and_shadow_that_the_editor_gives() {
+    let (project, floors) = run(&sample(Edition::Ace), &seeded(5)).unwrap();
+    let tiles = &project.map(floors[0].map).unwrap().tiles;
+    let is_wrong = |&(x, y): &(u32, u32)| {
+        tiles.get(Layer::Ground, x, y) != tiles.shaped(Layer::Ground, x, y)
+            || tiles.get(Layer::Shadow, x, y) != tiles.automatic_shadow(x, y)
+    };
+    assert_eq!(tiles.area().cells().filter(is_wrong).collect::<Vec<_>>(), []);
+}
+
+#[test]
+fn stairs_lead_to_every_variant_of_the_next_floor() {
+    let (project, floors) =
+        run(&tagged(&sample(Edition::Ace), RULESET, "<gateway>"), &Request { variants: 2, ..seeded(1) }).unwrap();
+    let start = |floor: &Floor| Reference::Transfer(Position { map: floor.map, cell: floor.start });
+    let stairs = named(&project, &floors[0], "Stairs down")[0];
+    assert_eq!((stairs.position(), stairs.references()), (floors[0].exit, vec![start(&floors[2]), start(&floors[3])]));
+    let codes: Vec<i32> = stairs.pages().flat_map(|page| page.commands()).map(|command| command.code()).collect();
+    assert_eq!(codes, [122, 111, 201, 0, 412, 111, 201, 0, 412]);
+    let gateway = project.map(floors[5].map + 1).unwrap();
+    assert_eq!(gateway.event(1).unwrap().references(), [start(&floors[0]), start(&floors[1])]);
+    assert_no_error(&project, "variants");
+}
+
+#[test]
+fn a_second_run_replaces_its_own_maps_unless_they_were_edited() {
+    let base = sample(Edition::Ace);
+    let (first, floors) = run(&base, &seeded(1)).unwrap();
+    assert!(run(&first, &seeded(1)).unwrap().0.changes().unwrap() == first.changes().unwrap());
+    let (fewer, kept) = run(&tagged(&first, RULESET, "<floors: 2>"), &seeded(2)).unwrap();
+    assert_eq!((kept[1].map, fewer.map_ids().count()), (floors[1].map, base.map_ids().count() + 2));
+    let mut edited = first.clone();
+    edited.map_mut(floors[1].map).unwrap().tiles.set(Layer::Region, 0, 0, 1);
+    assert!(failure(&edited).contains("edited since: map 18 (Catacombs B2)"));
+    assert!(run(&edited, &Request { force: true, ..seeded(1) }).is_ok());
+}
+
+#[test]
+fn a_rule_that_cannot_be_met_says_why() {
+    let base = sample(Edition::Ace);
+    let fails = |map, tags, expected: &str| {
+        assert!(failure(&tagged(&base, map, tags)).contains(expected), "{}", failure(&tagged(&base, map, tags)))
+    };
+    fails(
+        RULESET,
+        "<layout: rign>",
+        "map 4 (Catacombs) has `<layout: rign>`, but it takes a known layout: did you mean `ring`?",
+    );
+    fails(RULESET, "<layout: cross> <grid: 2x2>", "at least 3x3");
+    fails(RULESET, "<need: shop>", "it needs a `shop` room");
+    fails(RULESET, "<floors: 990>", "the editor's 999");
+    fails(TOMBS, "<min: 40>", "no slot is left");
+}
+
+#[test]
+fn a_seed_gives_the_same_floor_everywhere() {
+    let floor = &run(&sample(Edition::Ace), &seeded(7)).unwrap().1[0];
+    assert_eq!((floor.start, floor.exit, floor.rooms.len()), ([59, 24], [7, 25], 10));
+}

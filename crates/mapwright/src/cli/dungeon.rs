@@ -1,0 +1,77 @@
+//! `mapwright dungeon`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use mapwright_core::Result;
+use mapwright_core::files::{Backup, save_file};
+use mapwright_core::text::counted;
+use mapwright_dungeon::{Floor, Request};
+
+use super::arguments::{Opening, Saving};
+use super::report::Report;
+
+/// Generate dungeon floors from the rooms of an RPG Maker project
+#[derive(Args)]
+#[command(after_help = "Example:\n  mapwright dungeon MyGame --seed 7 --preview floors.png")]
+pub(super) struct Dungeon {
+    /// The project's folder
+    project: PathBuf,
+    /// The name in the ruleset's `<dungeon: NAME>`, where there are several
+    #[arg(long, value_name = "NAME")]
+    ruleset: Option<String>,
+    /// Decides all that is left to chance
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// How many versions of each floor to make; the stairs pick one at random
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=999))]
+    variants: u32,
+    /// Write a whole copy of the project here, and leave the input alone
+    #[arg(short, long, value_name = "DIR")]
+    output: Option<PathBuf>,
+    /// Draw the first floors
+    #[arg(long, value_name = "OUT.png")]
+    preview: Option<PathBuf>,
+    /// Change no map
+    #[arg(long)]
+    dry_run: bool,
+    /// Replace generated maps even if they were edited since
+    #[arg(long)]
+    force: bool,
+    #[command(flatten)]
+    saving: Saving,
+    #[command(flatten)]
+    opening: Opening,
+}
+
+impl Dungeon {
+    pub fn run(self, report: &mut Report) -> Result<()> {
+        let request = Request { ruleset: self.ruleset, seed: self.seed, variants: self.variants, force: self.force };
+        let dungeon = self.opening.open(&self.project, report)?.dungeon(&request, &mut report.findings)?;
+        let preview = self.preview.as_ref().map(|_| dungeon.preview(&mut report.findings)).transpose()?;
+        let mut files = match &self.output {
+            _ if self.dry_run => Vec::new(),
+            Some(output) => dungeon.level.save_as(output)?,
+            None => dungeon.level.save(self.saving.backup())?,
+        };
+        for (path, picture) in self.preview.into_iter().zip(preview) {
+            save_file(&path, &picture.png(), Backup::None)?;
+            files.insert(0, path);
+        }
+        report.table(&dungeon.floors.iter().map(row).collect::<Vec<_>>());
+        report.data("floors", &dungeon.floors);
+        report.files(&files);
+        Ok(())
+    }
+}
+
+fn row(floor: &Floor) -> [String; 5] {
+    let cell = |what: &str, [x, y]: [i32; 2]| format!("{what} {x},{y}");
+    [
+        format!("floor {}", floor.floor),
+        format!("map/{}", floor.map),
+        counted(floor.rooms.len(), "room"),
+        cell("start", floor.start),
+        cell("exit", floor.exit),
+    ]
+}

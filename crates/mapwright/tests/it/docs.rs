@@ -1,0 +1,96 @@
+//! The manual stays true: its commands run, its links lead somewhere, and it lists every finding code.
+
+use std::collections::BTreeSet;
+
+use mapwright_core::files::Location;
+use mapwright_testkit as kit;
+use rayon::prelude::*;
+
+use crate::sandbox::Sandbox;
+
+fn files(folder: &str, extension: &str) -> Vec<(Location, String)> {
+    let all = Location::on_disk(kit::workspace().join(folder)).unwrap();
+    let all = if all.is_folder() { all.files() } else { vec![all] };
+    let text = |file: Location| (String::from_utf8(file.read().unwrap()).unwrap(), file);
+    all.into_iter().filter(|file| file.extension() == extension).map(text).map(|(text, file)| (file, text)).collect()
+}
+
+fn pages() -> Vec<(Location, String)> {
+    [files("README.md", "md"), files("docs", "md")].concat()
+}
+
+/// The words of a line as a shell splits it, without its comment.
+fn words(line: &str) -> Vec<String> {
+    let (mut words, mut quote) = (vec![String::new()], None);
+    for c in line.chars() {
+        match (quote, c) {
+            (None, '#') if words.last().is_some_and(String::is_empty) => break,
+            (None, ' ') => words.push(String::new()),
+            (None, '\'' | '"') => quote = Some(c),
+            (Some(open), _) if open == c => quote = None,
+            _ => words.last_mut().unwrap().push(c),
+        }
+    }
+    words.into_iter().filter(|word| !word.is_empty()).collect()
+}
+
+#[test]
+fn every_command_in_a_shell_block_runs() {
+    let demo = Sandbox::new();
+    demo.line(0, "demo");
+    let run_page = |(page, text): &(Location, String)| {
+        let sandbox = Sandbox::new();
+        let contents = Location::on_disk(demo.path("")).unwrap().contents().unwrap();
+        contents.iter().for_each(|file| sandbox.write(&file.path, file.bytes().unwrap()));
+        let blocks = text.split("```sh\n").skip(1).map(|rest| rest.split("```").next().unwrap().replace("\\\n", " "));
+        let commands: Vec<Vec<String>> = blocks
+            .flat_map(|block| block.lines().map(words).collect::<Vec<_>>())
+            .filter(|words| words.first().is_some_and(|word| word == "mapwright"))
+            .collect();
+        // The editor runs until it is stopped, and has tests of its own.
+        for command in commands.iter().filter(|command| command[1] != "open") {
+            let (output, expected) = (sandbox.run(&command[1..]), i32::from(command[1] == "diff"));
+            assert_eq!(
+                output.status.code(),
+                Some(expected),
+                "{}: {command:?}\n{}",
+                page.name(),
+                String::from_utf8_lossy(&output.stderr)
+            );
+        }
+        commands.len()
+    };
+    assert!(pages().par_iter().map(run_page).sum::<usize>() > 50);
+}
+
+#[test]
+fn every_link_leads_to_a_file() {
+    for (page, text) in pages() {
+        let targets = text.split("](").skip(1).map(|rest| rest.split([')', '#']).next().unwrap());
+        for target in targets.filter(|target| !target.is_empty() && !target.contains(':')) {
+            assert!(page.path().with_file_name(target).exists(), "{} links to {target}", page.name());
+        }
+    }
+}
+
+#[test]
+fn every_finding_code_is_in_the_manual() {
+    let manual: String = pages().into_iter().map(|(_, text)| text).collect();
+    let makers = ["Error::new(", "Finding::error(", "Finding::warning(", "Finding::hint(", ".error("];
+    let mut missing = BTreeSet::new();
+    for (_, source) in
+        files("crates", "rs").into_iter().filter(|(file, _)| file.path().iter().any(|part| part == "src"))
+    {
+        let source = source.split("#[cfg(test)]").next().unwrap();
+        let codes = makers
+            .iter()
+            .flat_map(|maker| source.split(maker).skip(1))
+            .filter_map(|rest| rest.trim_start().strip_prefix('"')?.split('"').next());
+        let is_listed = |code: &&str| {
+            code.split_once('/')
+                .is_none_or(|(_, name)| [*code, name].iter().any(|word| manual.contains(&format!("`{word}`"))))
+        };
+        missing.extend(codes.filter(|code| !is_listed(code)).map(str::to_owned));
+    }
+    assert_eq!(missing, BTreeSet::new());
+}
