@@ -28,6 +28,11 @@ pub(crate) struct Entity {
 }
 
 impl Entity {
+    /// A world for a level that names none.
+    pub fn world() -> Self {
+        Self { keys: vec![("classname".into(), "worldspawn".into())], model: None }
+    }
+
     /// The last value of a key, as in the games.
     pub fn get(&self, key: &str) -> Option<&str> {
         self.keys.iter().rev().find(|(name, _)| name.eq_ignore_ascii_case(key)).map(|(_, value)| value.as_str())
@@ -104,7 +109,7 @@ pub(crate) fn parse(lump: &[u8]) -> Result<Vec<Entity>> {
         entities.push(entity);
     }
     if entities.is_empty() {
-        entities.push(Entity { keys: vec![("classname".into(), "worldspawn".into())], model: None });
+        entities.push(Entity::world());
     }
     entities[0].model = Some(0);
     Ok(entities)

@@ -9,7 +9,7 @@ use mapwright_core::{Address, Document, Entry, Findings, Format, Info, Kind, Obj
 use crate::art::{self, Look, Texture};
 use crate::entity::Entity;
 use crate::faces::Faces;
-use crate::{check, objects, scene};
+use crate::{brush, check, objects, scene};
 
 /// Whose conventions a level follows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,6 +35,8 @@ impl Game {
 
 pub(crate) enum Shape {
     Compiled(Faces),
+    /// The first is the world's.
+    Brushes(Vec<brush::Model>),
 }
 
 /// What a reader finds in a file.
@@ -63,6 +65,7 @@ impl Level {
         let looks = art::looks(self, findings);
         let faces = match &self.contents.shape {
             Shape::Compiled(faces) => Cow::Borrowed(faces),
+            Shape::Brushes(models) => Cow::Owned(brush::compile(models, &self.contents.entities, &looks, findings)),
         };
         (looks, faces)
     }
@@ -81,6 +84,9 @@ impl Document for Level {
             .with("title", entities[0].get("message").unwrap_or(""))
             .with("textures", textures.len());
         match shape {
+            Shape::Brushes(models) => info
+                .with("brushes", models.iter().map(|model| model.brushes.len()).sum::<usize>())
+                .with("patches", models.iter().map(|model| model.patches.len()).sum::<usize>()),
             Shape::Compiled(faces) => {
                 info.with("faces", faces.list.len()).with("has_lightmap", faces.lightmap.is_some())
             }

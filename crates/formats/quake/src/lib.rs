@@ -5,6 +5,7 @@
 
 mod archive;
 mod art;
+mod brush;
 mod bsp;
 mod check;
 mod displacement;
@@ -13,19 +14,37 @@ mod faces;
 mod keyvalues;
 mod level;
 mod objects;
+mod sample;
 mod scene;
 mod tokens;
 
-use mapwright_core::{ArchiveCodec, Family, Format, Reading};
+use mapwright_core::{ArchiveCodec, Family, Format, Reading, Sample};
 
 /// The entry for the table of formats.
-pub static FAMILY: Family = Family { formats: &[&BSP, &PAK, &VPK], sample: None };
+pub static FAMILY: Family = Family {
+    formats: &[&BSP, &MAP, &VMF, &PAK, &VPK],
+    sample: Some(Sample { folder: "quake", entry: "court.map", level: None, files: sample::files }),
+};
 
 /// A compiled level of any of the games.
 pub static BSP: Format = Format {
     verified: "levels of LibreQuake and OpenArena, and test levels for Half-Life, Quake 2 and Source 20 and 21",
     reading: Some(Reading { detect: bsp::detect, open: bsp::open, options: &[] }),
     ..Format::named("bsp", "Quake, Half-Life, Quake 2, Quake 3 or Source BSP", &["bsp"])
+};
+
+/// The brush source of every game but Source.
+pub static MAP: Format = Format {
+    verified: "sources of LibreQuake and OpenArena, and the test maps of two compilers",
+    reading: Some(Reading { detect: brush::detect_map, open: brush::open_map, options: &[] }),
+    ..Format::named("quake-map", "Quake, Half-Life, Quake 2 or Quake 3 map source", &["map"])
+};
+
+/// The brush source of Source.
+pub static VMF: Format = Format {
+    verified: "five test levels made with Hammer",
+    reading: Some(Reading { detect: brush::detect_vmf, open: brush::open_vmf, options: &[] }),
+    ..Format::named("vmf", "Source VMF", &["vmf"])
 };
 
 /// The archive of Quake, Half-Life and Quake 2.

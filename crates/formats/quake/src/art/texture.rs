@@ -167,6 +167,10 @@ impl Texture {
         Self { name: name.chars().take(256).map(|c| if c == '\\' { '/' } else { c }).collect(), ..Self::default() }
     }
 
+    pub fn is_origin(&self, game: Game) -> bool {
+        self.traits.or(Traits::of_name(&self.name, game)).nature == Some(Nature::Origin)
+    }
+
     pub fn with_quake2_flags(self, contents: u32, flags: u32, value: u32) -> Self {
         Self { traits: Traits::of_quake2(contents, flags, value), ..self }
     }

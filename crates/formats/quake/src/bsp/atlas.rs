@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{UVec2, Vec2};
 use mapwright_core::Result;
-use mapwright_core::scene::{Color, Image, Lightmap};
+use mapwright_core::scene::{Color, Image, Lighting, Lightmap};
 use mapwright_geometry::atlas;
 
 use crate::faces::Faces;
@@ -40,7 +40,9 @@ impl Atlas {
 
     /// Packs the cells, each with its border repeated so that filtering never reads a neighbour.
     pub fn finish(self, faces: &mut Faces) -> Result<()> {
-        if self.users.is_empty() {
+        // A level that was lit with no lights is better shown as one that was not lit.
+        if self.cells.iter().flat_map(|cell| &cell.pixels).all(|pixel| pixel[..3] == [0; 3]) {
+            self.users.iter().for_each(|&(face, _)| faces.list[face].lighting = Lighting::Shaded);
             return Ok(());
         }
         let packing = atlas::pack(&self.cells.iter().map(|cell| (cell.size + 2).to_array()).collect::<Vec<_>>());

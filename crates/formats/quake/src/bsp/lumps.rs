@@ -171,3 +171,15 @@ pub(super) fn styles_on(entities: &[Entity]) -> [bool; 256] {
 pub(super) fn shining(styles: [u8; 4], on: &[bool; 256]) -> impl Iterator<Item = usize> {
     (0..4).take_while(move |&slot| styles[slot] != 255).filter(move |&slot| on[usize::from(styles[slot])])
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    #[ignore = "needs the corpus"]
+    fn real_lzma_lumps_unpack() {
+        let file = std::fs::read(mapwright_testkit::corpus("source/strata-lzma.bsp")).unwrap();
+        let directory = crate::bsp::source::directory(&file).unwrap();
+        assert_eq!(crate::entity::parse(&directory.bytes(0, "").unwrap()).unwrap()[0].class(), "worldspawn");
+        assert_eq!(directory.bytes(7, "").unwrap().len(), 29160);
+    }
+}

@@ -1,5 +1,7 @@
 //! Compiled levels of Quake, Half-Life and Quake 2.
 
+use std::collections::BTreeSet;
+
 use mapwright_core::binary::{Reader, field_le};
 use mapwright_core::scene::{Corner, Lighting};
 use mapwright_core::{Context, Findings, Input, Result};
@@ -8,11 +10,13 @@ use super::Variant;
 use super::atlas::{Atlas, Cell};
 use super::lit::Light;
 use super::lumps::{Budget, Directory, Outlines, Table, styles_on};
-use crate::art::{Miptex, Texture, Textures};
+use crate::art::{Miptex, Nature, Texture, Textures};
 use crate::entity;
 use crate::faces::{Faces, Projection};
 use crate::level::{Contents, Game, Shape};
 use crate::tokens::name_in;
+
+const UNNAMED: &str = "unnamed_";
 
 /// How a face wears its texture.
 struct Mapping {
@@ -37,6 +41,7 @@ pub(super) fn read(file: &[u8], variant: Variant, input: &Input<'_>, findings: &
 
     let mut faces = Faces { models: models(&directory, is_quake2, &records)?, in_texels: true, ..Faces::default() };
     let (mut textures, mut atlas) = (Textures::default(), Atlas::default());
+    let mut special = BTreeSet::new();
     for (index, record) in records.iter().enumerate() {
         let [first, count, mapping] = match variant.wide {
             true => field_le(record, 8),
@@ -51,12 +56,29 @@ pub(super) fn read(file: &[u8], variant: Variant, input: &Input<'_>, findings: &
             Some(None) if mapping.is_special => (Lighting::Full, None),
             Some(cell) => (Lighting::Lightmap, Some(cell.unwrap_or_else(Cell::dark))),
         };
+        if mapping.is_special {
+            let [plane, side] =
+                if variant.wide { field_le(record, 0) } else { field_le::<[u16; 2]>(record, 0).map(u32::from) };
+            special.insert((mapping.texture, plane, side != 0));
+        }
         faces.add_ring(mapping.texture, lighting, corners);
         cell.into_iter().for_each(|cell| atlas.add(&faces, cell));
     }
+    guess_unnamed(&special, &mut textures.list);
     atlas.finish(&mut faces)?;
     let (game, variant) = (variant.game, variant.name.into());
     Ok(Contents { game, variant, entities, textures: textures.list, shape: Shape::Compiled(faces), pack: None })
+}
+
+/// Tells sky from liquid among the textures, planes and sides of special faces: only a liquid has two sides.
+fn guess_unnamed(special: &BTreeSet<(usize, u32, bool)>, textures: &mut [Texture]) {
+    for &(number, plane, side) in special {
+        let texture = &mut textures[number];
+        if texture.name.starts_with(UNNAMED) && texture.traits.nature != Some(Nature::Liquid) {
+            let has_back = special.contains(&(number, plane, !side));
+            texture.traits.nature = Some(if has_back { Nature::Liquid } else { Nature::Sky });
+        }
+    }
 }
 
 impl Mapping {
@@ -66,7 +88,7 @@ impl Mapping {
             (Some(name), _) => (Texture::named(&name_in(name)).with_quake2_flags(0, a, b), a & 0x3c != 0),
             (None, Some(Some(texture))) => (texture.clone(), b & 1 != 0),
             // With the name gone, only the flag tells that this is sky or liquid.
-            (None, _) => (Texture::named(&format!("unnamed_{a}")), b & 1 != 0),
+            (None, _) => (Texture::named(&format!("{UNNAMED}{a}")), b & 1 != 0),
         };
         Self { projection: Projection::stored(field_le(record, 0)), texture: textures.add(texture), is_special }
     }

@@ -1,0 +1,51 @@
+//! The three ways to lay a texture on a side.
+
+use glam::{DVec2, DVec3};
+
+use crate::faces::Projection;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Mapping {
+    pub projection: Projection,
+    /// Whether it gives texels, and not repeats.
+    pub in_texels: bool,
+}
+
+impl Mapping {
+    /// Valve's: an axis and a shift for each coordinate. A scale of 0 means 1.
+    pub fn valve(axes: [[f64; 4]; 2], scales: [f64; 2]) -> Self {
+        let row = |i: usize| {
+            let ([x, y, z, shift], scale) = (axes[i], if scales[i] == 0.0 { 1.0 } else { scales[i] });
+            [x / scale, y / scale, z / scale, shift]
+        };
+        Self { projection: Projection([row(0), row(1)]), in_texels: true }
+    }
+
+    /// Quake's: seen along the nearest world axis. A tie goes to Z, then X.
+    pub fn standard(normal: DVec3, [shift_u, shift_v, degrees, scale_u, scale_v]: [f64; 5]) -> Self {
+        let size = normal.abs().as_vec3();
+        let (across, down) = match () {
+            () if size.z >= size.x && size.z >= size.y => (DVec3::X, DVec3::Y),
+            () if size.x >= size.y => (DVec3::Y, DVec3::Z),
+            () => (DVec3::X, DVec3::Z),
+        };
+        let (sin, cos) = degrees.to_radians().sin_cos();
+        let (u, v) = (across * cos + down * sin, across * sin - down * cos);
+        Self::valve([u.extend(shift_u).to_array(), v.extend(shift_v).to_array()], [scale_u, scale_v])
+    }
+
+    /// Radiant's `brushDef`: a matrix over two axes that follow from the normal.
+    pub fn matrix(normal: DVec3, rows: [[f64; 3]; 2]) -> Self {
+        let normal = normal.map(|part| if part.abs() < 1e-6 { 0.0 } else { part });
+        let (tilt, turn) = (-normal.z.atan2(normal.truncate().length()), DVec2::from_angle(normal.y.atan2(normal.x)));
+        let (across, down) = (turn.perp().extend(0.0), (turn * -tilt.sin()).extend(-tilt.cos()));
+        let row = |[a, b, shift]: [f64; 3]| (across * a + down * b).extend(shift).to_array();
+        Self { projection: Projection(rows.map(row)), in_texels: false }
+    }
+
+    /// Whether the texture would be smeared into lines on a side that faces this way.
+    pub fn is_degenerate(&self, normal: DVec3) -> bool {
+        let [u, v] = self.projection.0.map(|row| DVec3::from_slice(&row).normalize_or_zero());
+        u.cross(v).dot(normal).abs() < 1e-6
+    }
+}

@@ -1,0 +1,85 @@
+//! The source files of Hammer.
+
+use glam::{DVec3, Vec3};
+use mapwright_core::{Error, Place, Result};
+
+use super::{Brush, MOST_SIDES, Mapping, Model, Side, arrange, plane_of};
+use crate::art::{Texture, Textures};
+use crate::displacement::Displacement;
+use crate::entity::Entity;
+use crate::keyvalues::Block;
+use crate::level::{Contents, Game, Shape};
+use crate::tokens::{array, numbers};
+
+/// The blocks of this name, with those that are hidden in the editor.
+fn every<'b, 'a>(parent: &'b Block<'a>, name: &'b str) -> impl Iterator<Item = &'b Block<'a>> {
+    parent.all(name).chain(parent.all("hidden").flat_map(move |hidden| hidden.all(name)))
+}
+
+fn faulty(block: &Block<'_>, message: String) -> Error {
+    Error::new("quake/syntax", message).at(Place::Line(block.line))
+}
+
+fn required<const N: usize>(block: &Block<'_>, key: &str) -> Result<[f64; N]> {
+    block
+        .get(key)
+        .and_then(array)
+        .ok_or_else(|| faulty(block, format!("`{key}` of this `{}` needs {N} numbers", block.name)))
+}
+
+pub(super) fn read(text: &str) -> Result<Contents> {
+    let (root, mut textures, mut drawn) = (Block::parse(text)?, Textures::default(), Vec::new());
+    if root.all("world").next().is_none() {
+        return Err(Error::new("quake/not-a-level", "the file has no `world` block"));
+    }
+    for block in root.all("world").chain(every(&root, "entity")) {
+        let mut entity = Entity::default();
+        let outputs = block.all("connections").flat_map(|outputs| &outputs.values);
+        block.values.iter().chain(outputs).for_each(|&(key, value)| entity.add(key, value));
+        let brushes = every(block, "solid").map(|solid| brush(solid, &mut textures)).collect::<Result<_>>()?;
+        drawn.push((entity, Model { brushes, ..Model::default() }));
+    }
+    let (game, textures) = (Game::Source, textures.list);
+    let (entities, models) = arrange(drawn, |texture| textures[texture].is_origin(game));
+    Ok(Contents { game, variant: "VMF".into(), entities, textures, shape: Shape::Brushes(models), pack: None })
+}
+
+fn brush(solid: &Block<'_>, textures: &mut Textures) -> Result<Brush> {
+    if solid.all("side").count() > MOST_SIDES {
+        return Err(faulty(solid, format!("a brush has more than {MOST_SIDES} sides")));
+    }
+    let sides = solid.all("side").filter_map(|block| side(block, textures).transpose());
+    Ok(Brush { line: solid.line, sides: sides.collect::<Result<_>>()? })
+}
+
+fn side(block: &Block<'_>, textures: &mut Textures) -> Result<Option<Side>> {
+    let points = required::<9>(block, "plane")?;
+    let Some(plane) = plane_of([0, 3, 6].map(|at| DVec3::from_slice(&points[at..]))) else { return Ok(None) };
+    let ([u @ .., scale_u], [v @ .., scale_v]) = (required::<5>(block, "uaxis")?, required::<5>(block, "vaxis")?);
+    let displacement = block.all("dispinfo").next().map(|block| displacement(block, plane.normal.as_vec3()));
+    Ok(Some(Side {
+        plane,
+        texture: textures.add(Texture::named(&block.get("material").unwrap_or("").to_lowercase())),
+        mapping: Mapping::valve([u, v], [scale_u, scale_v]),
+        displacement: displacement.transpose()?.map(Box::new),
+    }))
+}
+
+fn displacement(block: &Block<'_>, normal: Vec3) -> Result<Displacement> {
+    let [power] = required(block, "power")?;
+    let side =
+        Displacement::side(power as u32).ok_or_else(|| faulty(block, format!("a displacement has power {power}")))?;
+    let table = |name: &str, each: usize| -> Vec<f32> {
+        let row = |row| block.all(name).next().and_then(|rows| rows.get(&format!("row{row}"))).unwrap_or("");
+        (0..side)
+            .flat_map(|at| numbers(row(at)).chain(std::iter::repeat(0.0)).take(side * each))
+            .map(|n| n as f32)
+            .collect()
+    };
+    let (normals, distances, offsets) = (table("normals", 3), table("distances", 1), table("offsets", 3));
+    let lift = normal * required(block, "elevation").map_or(0.0, |[height]| height as f32);
+    let moved =
+        |i: usize| Vec3::from_slice(&normals[i * 3..]) * distances[i] + Vec3::from_slice(&offsets[i * 3..]) + lift;
+    let start = DVec3::from(required(block, "startposition")?).as_vec3();
+    Ok(Displacement { start, moves: (0..side * side).map(moved).collect() })
+}

@@ -1,0 +1,74 @@
+//! Brush sources.
+
+use std::collections::HashSet;
+
+use mapwright_core::SceneRequest;
+use mapwright_core::files::Location;
+use mapwright_core::scene::Surface;
+use mapwright_quake::{FAMILY, MAP};
+use mapwright_testkit as kit;
+
+use crate::{scene_of, triangles};
+
+fn sample() -> Location {
+    Location::in_memory("quake", (FAMILY.sample.as_ref().unwrap().files)().unwrap()).find("court.map").unwrap()
+}
+
+fn cube(x: i32, texture: &str) -> String {
+    let sides = [
+        "0 0 0 0 1 0 0 0 1",
+        "1 0 0 1 0 1 1 1 0",
+        "0 0 0 0 0 1 1 0 0",
+        "0 1 0 1 1 0 0 1 1",
+        "0 0 0 1 0 0 0 1 0",
+        "0 0 1 0 1 1 1 0 1",
+    ];
+    let line = |side: &str| {
+        let n: Vec<i32> = side.split(' ').map(|digit| digit.parse::<i32>().unwrap() * 10).collect();
+        let points: Vec<String> = n.chunks(3).map(|p| format!("( {} {} {} )", p[0] + x, p[1], p[2])).collect();
+        format!("{} {texture} 0 0 0 1 1\r\n", points.join(" "))
+    };
+    format!("{{\r\n{}}}\r\n", sides.map(line).concat())
+}
+
+#[test]
+fn only_solid_brushes_bury_and_overlapping_sides_count_once() {
+    let area = |brushes: [(i32, &str); 2]| {
+        let text =
+            format!("\u{feff}{{\r\n\"classname\" \"worldspawn\"\r\n{}}}", brushes.map(|(x, t)| cube(x, t)).concat());
+        let (scene, _) = scene_of(&MAP, &Location::memory_file("a.map", text.as_bytes()));
+        triangles(&scene).iter().map(|triangle| triangle.area_vector().length()).sum::<f32>().round()
+    };
+    assert_eq!(area([(0, "a"), (0, "b")]), 600.0);
+    assert_eq!(area([(0, "a"), (5, "b")]), 800.0);
+    assert_eq!(area([(0, "a"), (10, "b")]), 1000.0);
+    assert_eq!(area([(0, "a"), (10, "{fence")]), 1100.0);
+    assert_eq!(area([(0, "a"), (5, "CLIP")]), 600.0);
+}
+
+#[test]
+fn the_sample_is_closed_and_faces_inward() {
+    let (mut scene, findings) = scene_of(&MAP, &sample());
+    assert!(findings.is_empty(), "{findings:?}");
+    scene.nodes.truncate(1);
+    let mut walls = triangles(&scene);
+    walls.retain(|triangle| triangle.material.surface != Surface::Liquid && !triangle.material.name.contains("lava"));
+    let points = |t: &crate::Triangle| t.corners.map(|corner| (corner.position * 64.0).round().as_ivec3());
+    let edges: HashSet<_> = walls.iter().map(points).flat_map(|[a, b, c]| [(a, b), (b, c), (c, a)]).collect();
+    assert_eq!(edges.iter().filter(|&&(from, to)| !edges.contains(&(to, from))).count(), 0);
+    assert!(walls.iter().map(|t| t.area_vector().dot(t.corners[0].position)).sum::<f32>() < 0.0);
+}
+
+#[test]
+fn an_open_door_has_moved_by_its_height_less_the_lip() {
+    let request = SceneRequest { doors_open: Some(true), ..SceneRequest::default() };
+    let scene = kit::open(&MAP, &sample()).unwrap().scene(&request, &mut Default::default()).unwrap();
+    let door = scene.nodes.iter().find(|node| node.name == "func_door").unwrap();
+    assert!(door.transform.translation.abs_diff_eq(glam::Vec3A::Y * 104.0, 0.01));
+}
+
+#[test]
+fn a_source_keeps_the_contract_and_survives_damage() {
+    kit::assert_keeps_contract(&*kit::open(&MAP, &sample()).unwrap());
+    assert!(kit::assert_survives_damage(&MAP, "court.map", &sample().read().unwrap(), 100) > 0);
+}
