@@ -5,6 +5,7 @@ mod doom;
 mod dungeon;
 mod measure;
 mod merge;
+mod quake;
 mod ratchet;
 mod rpgmaker;
 mod wow;
@@ -21,6 +22,7 @@ const GROUPS: &[Group] = &[
     ("dungeon", dungeon::run),
     ("merge", merge::run),
     ("doom", doom::run), //
+    ("quake", quake::run),
     ("ratchet", ratchet::run),
     ("wow", wow::run),
     ("rpgmaker", rpgmaker::run),

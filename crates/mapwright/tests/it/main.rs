@@ -7,6 +7,7 @@ mod doom;
 mod dungeon;
 mod merge;
 mod merge_laws;
+mod quake;
 mod ratchet;
 mod rpgmaker;
 mod sandbox;
