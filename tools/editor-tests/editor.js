@@ -8,6 +8,8 @@ import { delimiter, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { chromium } from 'playwright-core';
 
+process.setMaxListeners(0);
+
 const program = process.env.MAPWRIGHT ?? assert.fail('MAPWRIGHT must name the program');
 
 /** Runs a command, and returns its report. */
@@ -39,31 +41,37 @@ export class Editor {
   /** What the page has logged as an error or thrown. */
   errors = [];
 
-  static async open(browser, words, { size = [1280, 720], cwd } = {}) {
-    const server = spawn(program, ['open', '--no-browser', ...words], { cwd, stdio: ['ignore', 'pipe', 'ignore'] });
-    const stopped = once(server, 'exit').then(() => []);
-    const [address] = await Promise.race([once(createInterface(server.stdout), 'line'), stopped]);
-    assert.ok(address, `cannot open ${words}`);
-    return Editor.visit(browser, address, size, server).catch((error) => {
-      server.kill();
-      throw error;
-    });
+  /** From starting the program until the first picture was drawn. */
+  secondsToPicture = 0;
+
+  /** Starts the program with these arguments to `open`. */
+  static async open(browser, words, { size, cwd } = {}) {
+    const editor = await Editor.blank(browser, size);
+    const start = performance.now();
+    editor.server = spawn(program, ['open', '--no-browser', ...words], { cwd, stdio: ['ignore', 'pipe', 'ignore'] });
+    process.once('exit', () => editor.server.kill());
+    const stopped = once(editor.server, 'exit').then(() => []);
+    const [address] = await Promise.race([once(createInterface(editor.server.stdout), 'line'), stopped]);
+    await editor.visit(address ?? assert.fail(`cannot open ${words}`));
+    editor.secondsToPicture = (performance.now() - start) / 1000;
+    await editor.settled();
+    return editor;
   }
 
-  static async visit(browser, address, [width, height] = [1280, 720], server = null) {
-    const editor = Object.assign(new Editor(), {
-      server,
-      page: await browser.newPage({ viewport: { width, height } }),
-    });
+  static async blank(browser, [width, height] = [1280, 720]) {
+    const editor = Object.assign(new Editor(), { page: await browser.newPage({ viewport: { width, height } }) });
     editor.page.on('pageerror', (error) => editor.errors.push(error.stack));
     editor.page.on('console', (message) => {
       const isFault = message.type() === 'error' || /INVALID_|WebGL:/.test(message.text());
       if (isFault) editor.errors.push(message.text());
     });
-    await editor.page.goto(address);
-    await editor.page.waitForSelector('#view[data-draws]').catch(() => assert.fail(`no picture: ${editor.errors}`));
-    await editor.settled();
     return editor;
+  }
+
+  async visit(address) {
+    await this.page.goto(address);
+    await this.page.waitForSelector('#view[data-draws]').catch(() => assert.fail(`no picture: ${this.errors}`));
+    await this.page.evaluate(() => new Promise(requestAnimationFrame));
   }
 
   /** Waits until every answer is in and drawn. */

@@ -3,6 +3,7 @@
 mod carmageddon;
 mod doom;
 mod dungeon;
+mod editor;
 mod measure;
 mod merge;
 mod quake;
@@ -23,6 +24,7 @@ const GROUPS: &[Group] = &[
     ("merge", merge::run),
     ("doom", doom::run), //
     ("quake", quake::run),
+    ("editor", editor::run),
     ("ratchet", ratchet::run),
     ("wow", wow::run),
     ("rpgmaker", rpgmaker::run),

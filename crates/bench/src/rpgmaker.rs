@@ -38,6 +38,16 @@ fn draw(bench: &Bench) {
     let theirs = bench.program("draw that with tmxrasterizer", Path::new("tmxrasterizer"), &[&"map.tmx", &"tiled.png"]);
     figure("tmxrasterizer takes", format!("{:8.1} times as long", theirs.seconds / ours.seconds));
 
+    write_largest_map(bench);
+    bench.mapwright(
+        "render a 500x500 map at 16000x16000",
+        &[&"render", &"Map001.rvdata2", &"out/map.png", &"--assets", &oracle],
+    );
+}
+
+/// Repeats a real map to 500x500 cells, as `Map001.rvdata2`.
+pub fn write_largest_map(bench: &Bench) {
+    let oracle = corpus("rpgmaker/ace-render-oracle");
     let project = Project::open(&Location::on_disk(&oracle).unwrap(), &Assets::default()).unwrap();
     let (small, mut tiles) = (project.map(2).unwrap(), Tiles::new(Edition::Ace, 500, 500));
     for (x, y) in tiles.area().cells() {
@@ -48,8 +58,4 @@ fn draw(bench: &Bench) {
     std::fs::write(bench.path("Map001.rvdata2"), small.with_tiles(tiles).write().unwrap()).unwrap();
     std::fs::write(bench.path("Tilesets.rvdata2"), std::fs::read(oracle.join("Data/Tilesets.rvdata2")).unwrap())
         .unwrap();
-    bench.mapwright(
-        "render a 500x500 map at 16000x16000",
-        &[&"render", &"Map001.rvdata2", &"out/map.png", &"--assets", &oracle],
-    );
 }

@@ -1,12 +1,15 @@
 // Where a 3D level is seen from: a target, and an eye at some distance from it.
 
-import { add, along, clamp, corners, cross, dot, length, mean, mul, sub, turned, unit } from './math.js';
+import { add, along, boxAround, clamp, cross, dot, mean, mul, sub, turned, unit } from './math.js';
 
 /** @import { Ray } from './math.js' */
 /** @import { Vector } from './types.js' */
 
 /** Half of the view's height at distance 1. */
 const HALF_HEIGHT = 0.6;
+
+/** The share of the view that what is framed takes. */
+const FILL = 0.9;
 
 /** The yaw and pitch of each view. @type {Record<string, Vector>} */
 const ANGLES = { perspective: [Math.PI / 4, -0.72], top: [0, -Math.PI / 2], front: [0, 0], side: [Math.PI / 2, 0] };
@@ -121,20 +124,20 @@ export class Camera {
     this.distance *= allowed;
   }
 
-  /** Backs away until these points fit. @type {(points: Vector[], least: number) => void} */
+  /** Stands as near as it can with all of these points in sight. @type {(points: Vector[], least: number) => void} */
   frame(points, least) {
     const { axes } = this;
     const seen = points.map((point) => axes.map((axis) => dot(point, axis)));
-    const box = [Math.min, Math.max].map((pick) => seen.reduce((a, b) => a.map((part, axis) => pick(part, b[axis]))));
-    const middle = mean(corners(box));
-    this.target = axes.map((axis, index) => mul(axis, middle[index])).reduce(add);
-    const needed = seen.map((point) => {
-      const [x, y, z] = sub(point, middle);
-      return (
-        (1.08 * Math.max((Math.abs(x) * this.size[1]) / this.size[0], Math.abs(y))) / HALF_HEIGHT +
-        (this.isFlat ? 0 : z)
-      );
+    const slopes = [(FILL * HALF_HEIGHT * this.size[0]) / this.size[1], FILL * HALF_HEIGHT];
+    const middle = mean(boxAround(seen));
+    // Each side of the view is a plane, pushed in until it touches a point.
+    const fits = slopes.map((slope, axis) => {
+      const lean = this.isFlat ? 0 : slope;
+      const reach = (/** @type {number} */ side) =>
+        seen.reduce((most, point) => Math.max(most, side * point[axis] + lean * (point[2] - middle[2])), -Infinity);
+      return { centre: (reach(1) - reach(-1)) / 2, distance: (reach(1) + reach(-1)) / 2 / slope };
     });
-    this.distance = needed.reduce((a, b) => Math.max(a, b), Math.max(least, length(sub(box[1], box[0])) / 100));
+    this.target = [fits[0].centre, fits[1].centre, middle[2]].map((part, axis) => mul(axes[axis], part)).reduce(add);
+    this.distance = Math.max(least, fits[0].distance, fits[1].distance);
   }
 }

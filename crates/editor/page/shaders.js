@@ -21,7 +21,8 @@ uniform vec3 eye;
 uniform mat3 axes;
 uniform vec4 lens;
 uniform bool flattened;
-uniform float lift, pointSize;
+uniform float lift, pointSize, metre;
+out float vNearness;
 out vec3 vPlace, vNormal;
 out vec4 vUvs, vTint;
 flat out uint vPick, vStyle;
@@ -49,7 +50,10 @@ void main() {
   else seen *= 1.0 - lift;
   gl_Position = vec4(seen.xy * lens.xy, seen.z * lens.z + lens.w, flattened ? 1.0 : -seen.z);
   if (vStyle == ${STYLE.hidden}u) gl_Position = vec4(2, 2, 2, 1);
-  gl_PointSize = pointSize;
+  // A crowd of far points would bury the level.
+  float metrePixels = metre * lens.y / gl_Position.w * 360.0;
+  gl_PointSize = pointSize * (vStyle == ${STYLE.selected}u ? 1.0 : clamp(0.45 + metrePixels / 25.0, 0.5, 1.0));
+  vNearness = min(metrePixels / 40.0 + float(flattened), 1.0);
 }`;
 
 const SURFACE = `
@@ -74,6 +78,7 @@ export const FRAGMENT = `${SURFACE}
 uniform sampler2D lightmap;
 uniform int lighting;
 uniform float gain, opacity;
+in float vNearness;
 uniform vec3 fogColor;
 uniform vec2 fogRange;
 out vec4 pixel;
@@ -103,7 +108,7 @@ void main() {
   if (vStyle == ${STYLE.selected}u) pixel = mix(pixel, vec4(1.0, 0.62, 0.16, 1), isPoint ? 1.0 : 0.42);
   if (vStyle == ${STYLE.linked}u) pixel = mix(pixel, vec4(0.4, 0.7, 1.0, 1), 0.25);
   if (isPoint && length(gl_PointCoord - 0.5) > 0.36) pixel.rgb = vec3(0.05);
-  pixel.a *= opacity;
+  if (opacity < 1.0) pixel.a *= vStyle == ${STYLE.selected}u ? 0.7 : opacity * vNearness;
 }`;
 
 export const PICK_FRAGMENT = `${SURFACE}

@@ -76,6 +76,7 @@ export class SpaceRenderer {
   #begin(program, camera) {
     const { eye, axes, lens, isFlat } = camera;
     program.use({ eye, axes: axes.flat(), lens, flattened: isFlat, image: 0, lightmap: 1, styles: 2, instances: 3 });
+    program.use({ metre: state.scene.metre });
     this.gl.depthFunc(this.gl.LEQUAL);
     this.gl.depthMask(true);
   }

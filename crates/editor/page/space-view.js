@@ -168,7 +168,7 @@ export class SpaceView {
       isPlain &&
       !start.ctrlKey &&
       !state.question &&
-      state.tool === 'move';
+      ['move', 'select'].includes(state.tool);
     if (isDot) return this.#grab(start, { address: hit.address ?? '', position: [], color: '' });
     const click = () =>
       state.question?.point

@@ -35,6 +35,11 @@ function grow() {
     return /** @type {Branch} */ (branches.get(key));
   };
   for (const entry of state.entries) {
+    // The only one of its kind needs no heading.
+    if (entry.address === entry.kind) {
+      branches.set(entry.address, { key: entry.address, depth: 0, kind: entry.kind, entry, children: [] });
+      continue;
+    }
     const parent = branches.get(entry.address.split('/').slice(0, -2).join('/')) ?? heading(entry.kind);
     const branch = { key: entry.address, depth: parent.depth + 1, kind: entry.kind, entry, parent, children: [] };
     parent.children.push(branch);
@@ -107,9 +112,21 @@ function row(branch, selected) {
     event.stopPropagation();
     toggle(branch);
   };
-  const id = search.value || !entry?.name ? key : key.split('/').at(-1);
+  const id = search.value
+    ? key
+    : key
+        .split('/')
+        .slice(depth > 1 || !entry?.name ? -2 : -1)
+        .join(' ');
   const cells = entry
-    ? [el('span', { className: 'grow', title: key }, el('span', 'quiet', `${id}\u2002`), entry.name)]
+    ? [
+        el(
+          'span',
+          { className: 'grow', title: key },
+          el('span', depth ? 'quiet' : '', `${depth ? id : spoken(key)}\u2002`),
+          el('span', depth ? '' : 'quiet', entry.name),
+        ),
+      ]
     : headingCells(branch);
   const className = `row ${selected.has(key) ? 'chosen' : ''} ${entry || isShown([kind]) ? '' : 'off'}`;
   const element = el('div', { className, role: 'treeitem' }, twist, ...cells);

@@ -5,6 +5,7 @@ mod cli;
 mod docs;
 mod doom;
 mod dungeon;
+mod editor;
 mod merge;
 mod merge_laws;
 mod quake;

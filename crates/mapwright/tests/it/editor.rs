@@ -1,0 +1,224 @@
+//! The editor's server, spoken to as its page does; and the page itself, in Chromium.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
+use std::process::{Child, Command, Stdio};
+
+use mapwright_testkit::{run, workspace};
+use serde_json::{Value as Json, json};
+
+use crate::sandbox::{Sandbox, codes};
+
+const VILLAGE: &str = "rpgmaker/Data/Map001.rvdata2";
+
+struct Editor {
+    process: Child,
+    host: String,
+    token: String,
+}
+
+impl Editor {
+    fn open(sandbox: &Sandbox, arguments: &[&str]) -> Self {
+        let mut command = sandbox.command();
+        command.args(["open", "--no-browser"]).args(arguments).stdout(Stdio::piped()).stderr(Stdio::null());
+        let mut process = command.spawn().unwrap();
+        let address = BufReader::new(process.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        let ["http:", "", host, token, ""] = address.split('/').collect::<Vec<_>>()[..] else { panic!("{address}") };
+        Self { process, host: host.to_owned(), token: token.to_owned() }
+    }
+
+    /// The head and the body of the answer to these bytes.
+    fn send(&self, request: &str) -> (String, Vec<u8>) {
+        let mut stream = TcpStream::connect(&self.host).unwrap();
+        stream.write_all(request.as_bytes()).unwrap();
+        let mut answer = Vec::new();
+        stream.read_to_end(&mut answer).unwrap();
+        let body = answer.split_off(answer.windows(4).position(|bytes| bytes == b"\r\n\r\n").unwrap() + 4);
+        (String::from_utf8(answer).unwrap(), body)
+    }
+
+    fn status(&self, line: &str, headers: &[String]) -> u16 {
+        let headers: String = headers.iter().map(|header| format!("{header}\r\n")).collect();
+        self.send(&format!("{line} HTTP/1.1\r\n{headers}\r\n")).0[9..12].parse().unwrap()
+    }
+
+    /// The JSON of an answer, with its whole size as `size`.
+    fn ask(&self, request: Json) -> Json {
+        let (Self { host, token, .. }, body) = (self, request.to_string());
+        let head = format!("POST /{token}/api HTTP/1.1\r\nHost: {host}\r\nContent-Length: {}", body.len());
+        let (_, bytes) = self.send(&format!("{head}\r\n\r\n{body}"));
+        let length = u32::from_le_bytes(bytes[..4].try_into().unwrap()) as usize;
+        let mut answer: Json = serde_json::from_slice(&bytes[4..4 + length]).unwrap();
+        answer["size"] = bytes.len().into();
+        answer
+    }
+
+    fn edit(&self, operation: Json) -> Json {
+        self.ask(json!({"ask": "edit", "operations": [operation], "change": {}}))
+    }
+
+    fn save(&self) -> Json {
+        self.ask(json!({"ask": "save", "overwrite": false}))
+    }
+}
+
+impl Drop for Editor {
+    fn drop(&mut self) {
+        _ = self.process.kill();
+        _ = self.process.wait();
+    }
+}
+
+fn rename(name: &str) -> Json {
+    json!({"op": "set", "address": "event/1", "values": {"name": name}})
+}
+
+#[test]
+fn only_its_own_address_lets_one_in() {
+    let sandbox = Sandbox::with_samples();
+    let (editor, other) = (Editor::open(&sandbox, &["wow"]), Editor::open(&sandbox, &["wow"]));
+    let Editor { host, token, .. } = &editor;
+    let port = host.strip_prefix("127.0.0.1:").expect("it is on the loopback interface");
+    let (page, ours) = (format!("GET /{token}/"), format!("Host: {host}"));
+    assert_eq!(editor.status(&page, &[ours.clone(), format!("Origin: http://{host}")]), 200);
+    assert_eq!(editor.status(&page, &[format!("Host: localhost:{port}")]), 200);
+
+    assert_eq!(token.len(), 32);
+    for path in ["/", "//", "/main.js", &format!("/{}/", other.token), &format!("/{}/", &token[..31])] {
+        assert_eq!(editor.status(&format!("GET {path}"), std::slice::from_ref(&ours)), 403, "{path}");
+    }
+    let strangers = [
+        vec![],
+        vec![format!("Host: rebound.invalid:{port}")],
+        vec![format!("Host: {}", other.host)],
+        vec![ours.clone(), "Host: rebound.invalid".into()],
+        vec![ours.clone(), "Origin: http://stranger.invalid".into()],
+        vec![ours.clone(), "Origin: null".into()],
+        vec![ours.clone(), format!("Origin: http://{}", other.host)],
+    ];
+    for headers in strangers {
+        assert_eq!(editor.status(&page, &headers), 403, "{headers:?}");
+        assert_eq!(editor.status(&format!("POST /{token}/api"), &headers), 403, "{headers:?}");
+    }
+}
+
+#[test]
+fn it_serves_no_file_and_survives_bad_requests() {
+    let sandbox = Sandbox::with_samples();
+    let editor = Editor::open(&sandbox, &["wow"]);
+    let (token, host) = (&editor.token, format!("Host: {}", editor.host));
+    for path in ["river.wlw", "wow/river.wlw", "../doom/keep.wad", "..%2fdoom%2fkeep.wad", "api"] {
+        assert_eq!(editor.status(&format!("GET /{token}/{path}"), std::slice::from_ref(&host)), 404, "{path}");
+    }
+    let post = |length: &str| editor.status(&format!("POST /{token}/api"), &[host.clone(), length.to_owned()]);
+    assert_eq!([post("Content-Length: 99999999999"), post("Content-Length: -1"), post("nonsense")], [413, 400, 400]);
+    for request in [json!([]), json!({"ask": "open", "source": 9}), json!({"ask": "start", "job": "x", "values": {}})] {
+        assert!(editor.ask(request)["error"]["message"].is_string());
+    }
+    let (head, _) = editor.send(&format!("GET /{token}/ HTTP/1.1\r\n{host}\r\n\r\n"));
+    assert!(head.contains("Content-Security-Policy: default-src 'none'; script-src 'self';"), "{head}");
+    assert!(!head.contains("unsafe") && !head.contains("Access-Control"), "{head}");
+}
+
+#[test]
+fn a_port_that_is_taken_is_an_error() {
+    let sandbox = Sandbox::with_samples();
+    let editor = Editor::open(&sandbox, &["wow"]);
+    let port = editor.host.rsplit(':').next().unwrap();
+    assert_eq!(codes(&sandbox.json(2, &["open", "wow", "--no-browser", "--port", port])), ["editor/start"]);
+}
+
+#[test]
+fn without_a_path_every_sample_can_be_opened() {
+    let sandbox = Sandbox::new();
+    let editor = Editor::open(&sandbox, &[]);
+    let sources = editor.ask(json!({"ask": "outline", "since": 0}))["sources"].as_array().unwrap().len();
+    assert!(sources >= 5);
+    for source in 0..sources {
+        let answer = editor.ask(json!({"ask": "open", "source": source, "view": {}}));
+        assert!(answer["picture"]["added"].as_array().unwrap().len() > 3, "{source}: {}", answer["error"]);
+    }
+}
+
+#[test]
+fn undoing_everything_gives_the_first_bytes_even_after_a_save() {
+    let sandbox = Sandbox::with_samples();
+    let files = [VILLAGE, "rpgmaker/Data/Map002.rvdata2", "rpgmaker/Data/MapInfos.rvdata2"];
+    let first = files.map(|file| sandbox.read(file));
+    let editor = Editor::open(&sandbox, &["rpgmaker", "--map", "village"]);
+    editor.edit(rename("One"));
+    editor.ask(json!({"ask": "open", "source": 0, "level": "2"}));
+    editor.edit(rename("Two"));
+    editor.edit(json!({"op": "add", "kind": "map", "values": {"name": "Cellar"}}));
+    let written = editor.save()["written"].as_array().unwrap().clone();
+    assert_eq!(written.len(), 4, "{written:?}");
+    assert_eq!(sandbox.read(&format!("{VILLAGE}.bak")), first[0]);
+
+    let statuses = [(); 4].map(|()| editor.ask(json!({"ask": "undo"}))["status"].clone());
+    assert_eq!(statuses.each_ref().map(|status| status["level"].as_str().unwrap()), ["2", "2", "1", "1"]);
+    assert_eq!(statuses[3]["unsaved"], true);
+    editor.save();
+    assert!(files.map(|file| sandbox.read(file)) == first);
+    assert_eq!(written.iter().filter(|path| !sandbox.path(path.as_str().unwrap()).exists()).count(), 1);
+}
+
+#[test]
+fn an_edit_sends_only_what_changed() {
+    let sandbox = Sandbox::with_samples();
+    let paint = json!({"op": "paint", "layer": "tile", "area": [3, 3], "value": "A2:1"});
+    for (path, operation) in
+        [("rpgmaker", paint), ("ratchet", json!({"op": "move", "address": "tie/201", "by": [1, 0]}))]
+    {
+        let editor = Editor::open(&sandbox, &[path]);
+        let whole = editor.ask(json!({"ask": "look", "view": {}}));
+        let view = json!({"since": whole["picture"]["serial"]});
+        let change = editor.ask(json!({"ask": "edit", "operations": [operation], "change": {}, "view": view}));
+        assert!(!change["picture"]["added"].as_array().unwrap().is_empty());
+        assert!(change["size"].as_u64().unwrap() * 20 < whole["size"].as_u64().unwrap(), "{path}");
+    }
+}
+
+#[test]
+fn the_work_of_another_program_or_tab_is_not_overwritten() {
+    let sandbox = Sandbox::with_samples();
+    let editor = Editor::open(&sandbox, &["rpgmaker"]);
+    let seen = editor.edit(rename("Mine"))["status"]["revision"].clone();
+    editor.edit(rename("Another tab's"));
+    let late = json!({"ask": "edit", "operations": [rename("Late")], "change": {}, "view": {"revision": seen}});
+    assert_eq!(editor.ask(late)["error"]["code"], "editor/stale");
+
+    sandbox.line(0, "edit rpgmaker --map 1 set event/1 name=Theirs");
+    let theirs = sandbox.read(VILLAGE);
+    assert!(editor.ask(json!({"ask": "poll"}))["conflict"].is_string());
+    assert_eq!(editor.save()["error"]["code"], "editor/changed-on-disk");
+    assert_eq!(sandbox.read(VILLAGE), theirs);
+    let reloaded = editor.ask(json!({"ask": "reload", "view": {"selection": ["event/1"]}}));
+    assert_eq!(reloaded["selection"][0]["object"]["name"], "Theirs");
+}
+
+#[test]
+fn every_file_of_a_race_is_watched() {
+    let sandbox = Sandbox::with_samples();
+    let editor = Editor::open(&sandbox, &["carmageddon/RACES/QUAY.TXT"]);
+    assert!(editor.ask(json!({"ask": "poll"}))["reloaded"].is_null());
+    sandbox.line(0, "edit carmageddon/RACES/QUAY.TXT set material/0 name=OTHER");
+    assert_eq!(editor.ask(json!({"ask": "poll"}))["reloaded"], true);
+}
+
+#[test]
+fn an_exported_page_is_one_file_and_always_the_same() {
+    let sandbox = Sandbox::with_samples();
+    let pages = ["a.html", "b.html"].map(|name| {
+        assert_eq!(sandbox.json(0, &["convert", "ratchet", name])["files"].as_array().unwrap().len(), 1);
+        String::from_utf8(sandbox.read(name)).unwrap()
+    });
+    assert!(pages[0] == pages[1] && !pages[0].contains(" src=") && !pages[0].contains("stylesheet"));
+}
+
+#[test]
+#[ignore = "needs node and chromium"]
+fn the_page_works_in_chromium() {
+    let mut node = Command::new("node");
+    node.arg("--test").arg(workspace().join("tools/editor-tests/editor.test.js"));
+    run(node.env("MAPWRIGHT", env!("CARGO_BIN_EXE_mapwright")));
+}
