@@ -143,7 +143,7 @@ export class Batch {
     gl.texSubImage2D(gl.TEXTURE_2D, 0, 0, 0, width, height, gl.RGBA, gl.FLOAT, places);
   }
 
-  /** @param {(node: SceneNode, source: string|null) => number} styleOf */
+  /** Returns whether anything looks different now. @param {(node: SceneNode, source: string|null) => number} styleOf */
   restyle(styleOf) {
     const { gl } = this;
     const styles = new Uint8Array(this.#styles.length).fill(STYLE.hidden);
@@ -153,11 +153,12 @@ export class Batch {
       patch.sources.forEach((source, index) => (styles[first + 1 + index] = styleOf(node, source)));
     });
     this.isVisible = styles.some((style) => style !== STYLE.hidden);
-    if (styles.every((style, index) => style === this.#styles[index])) return;
+    if (styles.every((style, index) => style === this.#styles[index])) return false;
     this.#styles = styles;
     const width = Math.min(styles.length, TABLE_WIDTH);
     bind(gl, 0, this.#tables[0]);
     gl.texSubImage2D(gl.TEXTURE_2D, 0, 0, 0, width, styles.length / width, gl.RED_INTEGER, gl.UNSIGNED_BYTE, styles);
+    return true;
   }
 
   /** Points that span what has this style. @param {number} style */

@@ -69,13 +69,18 @@ function takeIn(answer) {
   /** @type {Topic[]} */
   const topics = ['status', 'selection'];
   const before = state.status;
+  const isElsewhere = status.source !== before.source || status.level !== before.level;
   Object.assign(state, { status, selection, overlays: answer.overlays ?? [] });
   if (picture) {
+    const isSame =
+      !picture.fresh &&
+      !picture.added.length &&
+      !picture.removed.length &&
+      JSON.stringify(picture.root) === JSON.stringify(state.scene);
     state.parts.apply(picture, answer);
     Object.assign(state, { scene: picture.root, drawing: answer.drawing ?? [] });
-    topics.push('picture');
+    if (!isSame || isElsewhere) topics.push('picture');
   }
-  const isElsewhere = status.source !== before.source || status.level !== before.level;
   if (isElsewhere) tell('level');
   tell(...topics);
   if (status.revision !== before.revision || status.unsaved !== before.unsaved) settle(isElsewhere ? 0 : SETTLING);
@@ -108,8 +113,12 @@ async function refreshOutline() {
   tell('outline');
 }
 
-/** @type {(operations: Operation[], label: string) => Promise<Answer|null>} */
-export const edit = (operations, label) => ask({ ask: 'edit', operations, change: { label } });
+/**
+ * @param {Operation[]|(() => Operation[])} operations As a function, they see the selection that earlier edits leave.
+ * @param {string} label
+ */
+export const edit = (operations, label) =>
+  ask(() => ({ ask: 'edit', operations: Array.isArray(operations) ? operations : operations(), change: { label } }));
 
 /** A drag or stroke. It shows its true result as it goes, and makes one step of the history. */
 export class Gesture {

@@ -71,20 +71,14 @@ export const moving = ({ address, draggable }, to) =>
   draggable ? { op: 'do', address, action: 'drag', values: { to } } : { op: 'move', address, to };
 
 export const deleteSelection = () =>
-  edit(
-    outermost().map(({ address }) => ({ op: 'delete', address })),
-    'delete',
-  );
+  edit(() => outermost().map(({ address }) => ({ op: 'delete', address })), 'delete');
 
 /** The copies stand one step aside, so that they can be seen. */
 export function copySelection() {
   const step = state.scene.tiles ? 1 : state.snapStep;
   const aside = (/** @type {Selected} */ { movable, position }) =>
     movable ? position?.with(0, position[0] + step) : undefined;
-  return edit(
-    outermost().map((object) => ({ op: 'copy', address: object.address, to: aside(object) })),
-    'copy',
-  );
+  return edit(() => outermost().map((object) => ({ op: 'copy', address: object.address, to: aside(object) })), 'copy');
 }
 
 /** Moves the selection by an offset in the format's coordinates. @param {Vector} offset */
@@ -94,13 +88,13 @@ export function nudge(offset) {
       object,
       (object.position ?? []).map((part, axis) => part + offset[axis]),
     );
-  return ask(() => ({
-    ask: 'edit',
-    operations: outermost()
-      .filter(({ movable }) => movable)
-      .map(moved),
-    change: { label: 'move' },
-  }));
+  return edit(
+    () =>
+      outermost()
+        .filter(({ movable }) => movable)
+        .map(moved),
+    'move',
+  );
 }
 
 /** Escape drops the open question, or else the selection. */

@@ -117,7 +117,7 @@ function links({ value, type, kind = '', editable }, commit) {
     return el(
       'span',
       'line',
-      button({ text: address, style: 'link' }, () => goTo(address)),
+      button({ text: address.split('/').slice(-2).join('/'), title: address, style: 'link' }, () => goTo(address)),
       editable && remove,
     );
   };

@@ -4,7 +4,10 @@
 
 /** @type {(canvas: HTMLCanvasElement, antialias: boolean) => WebGL2RenderingContext} */
 export function contextOf(canvas, antialias) {
-  const gl = canvas.getContext('webgl2', { antialias, alpha: false });
+  // Without a GPU, smooth edges would cost most of the frame rate.
+  const gl =
+    canvas.getContext('webgl2', { antialias, alpha: false, failIfMajorPerformanceCaveat: true }) ??
+    canvas.getContext('webgl2', { antialias: false, alpha: false });
   if (!gl) throw new Error('This browser offers no WebGL2, which the view needs.');
   gl.pixelStorei(gl.UNPACK_ALIGNMENT, 1);
   return gl;

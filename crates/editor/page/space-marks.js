@@ -53,7 +53,7 @@ export function drawBrackets(pen, camera, box) {
     pen,
     arms.map((point) => point && camera.project(point)),
     ACCENT,
-    1.2,
+    2,
   );
 }
 

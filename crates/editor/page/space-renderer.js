@@ -132,7 +132,12 @@ export class SpaceRenderer {
     }
     gl.depthFunc(gl.GREATER);
     const thin = shown.filter(isThin);
-    thin.forEach((batch) => this.#drawBatch(shader, batch, { lighting: LIGHTING.Full, opacity: HIDDEN_OPACITY }));
+    thin.forEach((batch) =>
+      this.#drawBatch(shader, batch, {
+        lighting: LIGHTING.Full,
+        opacity: batch.overlay ? 2 * HIDDEN_OPACITY : HIDDEN_OPACITY,
+      }),
+    );
     return shown.length + thin.length;
   }
 
@@ -155,6 +160,8 @@ export class SpaceRenderer {
     const isPickable = (/** @type {Batch} */ batch) =>
       !batch.overlay || batch.instances.some(({ node }) => node.address);
     this.batches.forEach((batch, index) => {
+      // Control points can be grabbed under the ground too.
+      gl.depthFunc(batch.overlay && batch.material.primitive === 'points' ? gl.ALWAYS : gl.LEQUAL);
       if (batch.isVisible && batch.material.surface !== 'Sky' && isPickable(batch))
         this.#drawBatch(picker, batch, { batch: index + 1, pointSize: 11 });
     });

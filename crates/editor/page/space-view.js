@@ -102,12 +102,13 @@ export class SpaceView {
     const aids = /** @type {Record<string, boolean>} */ (state.aids);
     /** @type {(node: SceneNode, source: string|null) => number} */
     const styleOf = (node, source) => {
-      const isHidden = isFiltered && !node.overlay && !isShown([...node.kinds, source?.split('/').at(-2) ?? '']);
+      const isHidden =
+        isFiltered && (!node.overlay || node.address) && !isShown([...node.kinds, source?.split('/').at(-2) ?? '']);
       if (isHidden || (aids[node.family] === false && !node.overlay)) return STYLE.hidden;
       if (selected.has(source ?? '') || selected.has(node.address ?? '')) return STYLE.selected;
       return linked.has(source ?? node.address ?? '') ? STYLE.linked : STYLE.plain;
     };
-    this.renderer.batches.forEach((batch) => batch.restyle(styleOf));
+    if (this.renderer.batches.filter((batch) => batch.restyle(styleOf)).length) this.surface.redraw();
     const extent = (/** @type {number} */ style) =>
       selected.size ? this.renderer.batches.flatMap((batch) => batch.extentOf(style)) : [];
     const own = extent(STYLE.selected);

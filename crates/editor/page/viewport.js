@@ -111,8 +111,9 @@ export function showViewport() {
   });
   on(['picture', 'selection', 'visibility'], () => {
     view().restyle();
-    redraw();
+    remark();
   });
+  on(['picture', 'visibility'], redraw);
   on(['tools'], remark);
   new ResizeObserver(() => {
     if (state.status.revision) resize();

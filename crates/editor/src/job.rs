@@ -1,7 +1,7 @@
 //! Work that takes too long to wait for.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::{Arc, OnceLock};
 use std::thread::JoinHandle;
 
 use mapwright_core::json::Json;
@@ -55,22 +55,31 @@ pub enum Product {
     Changed { snapshot: Snapshot, level: Option<String>, findings: Vec<Finding> },
 }
 
-/// How far a job is, and whether it should stop.
-#[derive(Debug, Default)]
+/// How the editor watches and stops a job. One that never calls [`Progress::watch`] shows no fraction, and when it
+/// is cancelled it runs to its end unheeded.
+#[derive(Default)]
 pub struct Progress {
-    fraction: AtomicU32,
-    cancelled: AtomicBool,
+    watched: OnceLock<Watched>,
+    is_cancelled: AtomicBool,
+}
+
+struct Watched {
+    fraction: Box<dyn Fn() -> f64 + Send + Sync>,
+    cancel: Box<dyn Fn() + Send + Sync>,
 }
 
 impl Progress {
-    /// Says how much is done, from 0 to 1.
-    pub fn set(&self, fraction: f32) {
-        self.fraction.store(fraction.to_bits(), Relaxed);
+    /// Says how to learn how much is done, from 0 to 1, and how to stop the work.
+    pub fn watch(&self, fraction: impl Fn() -> f64 + Send + Sync + 'static, cancel: impl Fn() + Send + Sync + 'static) {
+        self.watched.get_or_init(|| Watched { fraction: Box::new(fraction), cancel: Box::new(cancel) });
+        if self.is_cancelled.load(SeqCst) {
+            self.cancel();
+        }
     }
 
-    /// Whether nobody waits for the result any more.
-    pub fn is_cancelled(&self) -> bool {
-        self.cancelled.load(Relaxed)
+    fn cancel(&self) {
+        self.is_cancelled.store(true, SeqCst);
+        self.watched.get().inspect(|watched| (watched.cancel)());
     }
 }
 
@@ -102,8 +111,8 @@ impl Running {
         Ok(Self { job, revision, progress, thread })
     }
 
-    pub fn fraction(&self) -> f32 {
-        f32::from_bits(self.progress.fraction.load(Relaxed))
+    pub fn fraction(&self) -> f64 {
+        self.progress.watched.get().map_or(0.0, |watched| (watched.fraction)())
     }
 
     /// The result, once and as soon as there is one.
@@ -115,6 +124,6 @@ impl Running {
 
 impl Drop for Running {
     fn drop(&mut self) {
-        self.progress.cancelled.store(true, Relaxed);
+        self.progress.cancel();
     }
 }

@@ -129,9 +129,13 @@ impl Level {
             let files = save(folder, &[OutputFile::new(name, baked.atlas.hdr())], self.backup_for(output))?;
             return Ok(Written::new(files, Findings::default()));
         }
-        let level = self.single()?;
-        let lit = || level.with_document(Box::new(Lit { source: level.document.clone(), scene: baked.scene.clone() }));
-        level.with_light(baked)?.unwrap_or_else(lit).convert(output, options)
+        self.single()?.lit(baked)?.convert(output, options)
+    }
+
+    /// The level showing this light, whether its format can store that or not.
+    pub(crate) fn lit(&self, baked: &Baked) -> Result<Self> {
+        let shown = || self.with_document(Box::new(Lit { source: self.document.clone(), scene: baked.scene.clone() }));
+        Ok(self.with_light(baked)?.unwrap_or_else(shown))
     }
 }
 

@@ -1,21 +1,30 @@
 //! The long jobs that the editor's page can start.
 
+use std::sync::Arc;
+
 use mapwright_core::files::{OutputFile, zip};
 use mapwright_core::{Error, Findings, Property, Result};
 use mapwright_editor::{Job, JobInput, Product};
+use mapwright_light::{Lamp, LampKind, Quality};
 
-use crate::{ConvertOptions, Level, formats};
+use crate::{BakeOptions, ConvertOptions, Level, formats};
 
 /// The ids of the formats to export to, the usual one first.
 const SPATIAL_FORMATS: [&str; 5] = ["glb", "gltf", "obj", "wrack", "html"];
 const TILE_FORMATS: [&str; 2] = ["tmx", "html"];
 
+/// Enough for a lamp to show what is near it in full colour, though the light arrives at a slant.
+const LAMP_STRENGTH: f32 = 2.0;
+
 pub(crate) fn offered(level: &Level) -> Vec<Job> {
-    vec![export_job(level)]
+    // Light that an editable level cannot store would be lost with the next edit.
+    let takes_light = level.document.stores_lightmap() || level.document.snapshot().is_none();
+    takes_light.then(bake_job).into_iter().chain([export_job(level)]).collect()
 }
 
 pub(crate) fn run(level: &Level, job: &str, input: &JobInput) -> Result<Product> {
     match job {
+        "bake" => bake(level, input),
         "export" => export(level, input),
         _ => Err(Error::new("edit/unsupported", format!("there is no job `{job}`"))),
     }
@@ -51,4 +60,43 @@ fn export(level: &Level, input: &JobInput) -> Result<Product> {
         _ => (format!("{stem}.zip"), zip::pack(&files)?),
     };
     Ok(Product::Download { name, bytes, findings: findings.to_vec() })
+}
+
+fn bake_job() -> Job {
+    Job {
+        name: "bake",
+        help: "Lights the level with its own lights and your lamps. It bakes again whenever a lamp changes.",
+        parameters: vec![
+            Property::choice("quality", 0, &[(0, "draft"), (1, "normal"), (2, "final")]),
+            Property::number("ambient", 0.03).between(0.0, 1.0).help("light that reaches everything"),
+            Property::bool("level_lights", true).help("whether the level's own lights shine too"),
+        ],
+        takes_lamps: true,
+        is_preview: true,
+    }
+}
+
+fn bake(level: &Level, input: &JobInput) -> Result<Product> {
+    let quality = match input.values.get("quality")?.integer()? {
+        0 => Quality::Draft,
+        1 => Quality::Normal,
+        _ => Quality::Final,
+    };
+    let point = |&mapwright_editor::Lamp { position, color, range }| Lamp {
+        position: Some(position),
+        color: Some(color),
+        range: Some(range),
+        strength: Some(LAMP_STRENGTH),
+        ..Lamp::default()
+    };
+    let ambient = Some(input.values.get("ambient")?.number()? as f32).filter(|&strength| strength > 0.0);
+    let ambient = ambient.map(|strength| Lamp { kind: LampKind::Ambient, strength: Some(strength), ..Lamp::default() });
+    let mut options = BakeOptions::new().quality(quality);
+    options.lights.lamps = input.lamps.iter().map(point).chain(ambient).collect();
+    options.lights.level_lights = input.values.get("level_lights")?.bool()?;
+    let (watched, stopped) = (options.progress.clone(), options.progress.clone());
+    input.progress.watch(move || watched.fraction(), move || stopped.cancel());
+    let mut findings = Findings::default();
+    let lit = level.lit(&level.light(&options, &mut findings)?)?;
+    Ok(Product::Changed { snapshot: Arc::new(lit), level: None, findings: findings.to_vec() })
 }
