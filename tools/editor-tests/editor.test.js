@@ -52,7 +52,7 @@ for (const [game, sample, target] of [
   [
     'Carmageddon',
     CARMAGEDDON,
-    (path) => mapwright('list', path, '--kind', 'actor', '--name', '&90c').objects[0].address,
+    (path) => mapwright('list', path, '--kind', 'actor', '--name', '&cra').objects[0].address,
   ],
   ['Ratchet & Clank', 'ratchet', () => 'tie/201'],
   ['World of Warcraft', 'wow', () => 'body/river.wlw/block/4'],
@@ -257,3 +257,35 @@ withEditor(
     await viewer.close();
   },
 );
+
+withEditor('a lamp is placed, its draft appears and is saved, and a bake is cancelled', WRACK, async (editor, path) => {
+  const before = stored(path, 'lightmap');
+  await editor.clickOn('text=Bake…');
+  await editor.clickOn('text=Place lamps');
+  await editor.click();
+  await editor.page.waitForSelector('[title^="Undo bake"]');
+  await editor.press('Escape', 'Control+s');
+  assert.notDeepEqual(stored(path, 'lightmap'), before);
+  await editor.page.selectOption('#job select', { label: 'final' });
+  await editor.page.click('#job .primary');
+  await editor.clickOn('#job >> text=Cancel');
+  await editor.page.waitForSelector('#job .primary');
+  assert.ok(!(await editor.isUnsaved()));
+});
+
+withEditor('a dungeon is previewed, and a new seed replaces it', 'rpgmaker', async (editor, _, folder) => {
+  const first = contents(folder);
+  const generated = async (button) => {
+    await editor.page.click(button);
+    await editor.page.waitForFunction(() => document.title.startsWith('●'));
+    await editor.press('Control+s');
+    return contents(folder);
+  };
+  await editor.clickOn('text=Dungeon…');
+  const [one, other] = [await generated('#job .primary'), await generated('text=New seed')];
+  assert.ok(Object.keys(one).length > Object.keys(first).length);
+  assert.deepEqual(Object.keys(other), Object.keys(one));
+  assert.notDeepEqual(other, one);
+  await editor.press('Control+z', 'Control+s');
+  assert.deepEqual(contents(folder), first);
+});

@@ -19,12 +19,17 @@ const LAMP_STRENGTH: f32 = 2.0;
 pub(crate) fn offered(level: &Level) -> Vec<Job> {
     // Light that an editable level cannot store would be lost with the next edit.
     let takes_light = level.document.stores_lightmap() || level.document.snapshot().is_none();
-    takes_light.then(bake_job).into_iter().chain([export_job(level)]).collect()
+    let is_in_project = level.document.whole().is_some();
+    [takes_light.then(bake_job), is_in_project.then(dungeon_job), Some(export_job(level))]
+        .into_iter()
+        .flatten()
+        .collect()
 }
 
 pub(crate) fn run(level: &Level, job: &str, input: &JobInput) -> Result<Product> {
     match job {
         "bake" => bake(level, input),
+        "dungeon" => dungeon(level, input),
         "export" => export(level, input),
         _ => Err(Error::new("edit/unsupported", format!("there is no job `{job}`"))),
     }
@@ -99,4 +104,30 @@ fn bake(level: &Level, input: &JobInput) -> Result<Product> {
     let mut findings = Findings::default();
     let lit = level.lit(&level.light(&options, &mut findings)?)?;
     Ok(Product::Changed { snapshot: Arc::new(lit), level: None, findings: findings.to_vec() })
+}
+
+fn dungeon_job() -> Job {
+    Job {
+        name: "dungeon",
+        help: "Generates floors from the project's ruleset and shows the first. Nothing is written until you save.",
+        parameters: vec![
+            Property::integer("seed", 1, 0..=i64::from(u32::MAX)),
+            Property::text("ruleset", "").help("its name, where there are several"),
+        ],
+        takes_lamps: false,
+        is_preview: true,
+    }
+}
+
+fn dungeon(level: &Level, input: &JobInput) -> Result<Product> {
+    let ruleset = Some(input.values.get("ruleset")?.text()?.to_owned()).filter(|name| !name.is_empty());
+    let request =
+        mapwright_dungeon::Request { ruleset, seed: input.values.get("seed")?.integer()?, ..Default::default() };
+    let project = level.document.whole().map_or_else(|| level.clone(), |whole| level.with_document(whole));
+    let mut findings = Findings::default();
+    let dungeon = project.dungeon(&request, &mut findings)?;
+    let first = dungeon.floors.first().ok_or_else(|| Error::new("level/none", "the ruleset makes no floor"))?;
+    let name = first.map.to_string();
+    let snapshot = Arc::new(dungeon.level.select(&name)?);
+    Ok(Product::Changed { snapshot, level: Some(name), findings: findings.to_vec() })
 }
