@@ -103,7 +103,8 @@ function describe(object) {
 
 function describeLevel() {
   const { format, facts } = state.about;
-  const words = (/** @type {unknown} */ value) => (typeof value === 'object' ? JSON.stringify(value) : String(value));
+  const words = (/** @type {unknown} */ value) =>
+    value && typeof value === 'object' ? JSON.stringify(value) : String(value ?? 'none');
   const hasSettings = state.entries.some(({ address }) => address === 'settings');
   return [
     el('div', 'head', el('h2', 'clip', state.scene.name), el('div', 'quiet', format)),

@@ -73,7 +73,7 @@ fn bake_job() -> Job {
         help: "Lights the level with its own lights and your lamps. It bakes again whenever a lamp changes.",
         parameters: vec![
             Property::choice("quality", 0, &[(0, "draft"), (1, "normal"), (2, "final")]),
-            Property::number("ambient", 0.03).between(0.0, 1.0).help("light that reaches everything"),
+            Property::number("ambient", 0.1).between(0.0, 1.0).help("light that reaches everything"),
             Property::bool("level_lights", true).help("whether the level's own lights shine too"),
         ],
         takes_lamps: true,
