@@ -12,7 +12,7 @@ use crate::trace::{Blocker, Ray};
 use crate::world::{Triangle, World, blend, meshes};
 
 /// How many lines of sight are tried between a cell and an object.
-const RAYS: u32 = 128;
+const RAYS: u32 = 64;
 
 /// The cubes of a grid in which the camera can be.
 #[derive(Clone, Copy, Debug)]

@@ -10,7 +10,7 @@ use mapwright_core::scene::{
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use crate::random::{hash, unit};
+use crate::random::{hash, spread, unit};
 use crate::trace::{Blocker, Hit, Ray, Tracer};
 
 pub(crate) struct Triangle {
@@ -140,15 +140,25 @@ impl World {
     }
 
     /// The linear colour and opacity at a point of a triangle.
-    pub fn color(&self, triangle: &Triangle, weights: Vec3) -> Vec4 {
+    fn color(&self, triangle: &Triangle, weights: Vec3, uv_shift: Vec2) -> Vec4 {
         let paint = self.paint(triangle);
         let texel = paint.material.texture.as_ref().map_or(Vec4::ONE, |image| {
-            let uv = blend(triangle.uvs, weights);
+            let uv = blend(triangle.uvs, weights) + uv_shift;
             let at = ((uv - uv.floor()) * Vec2::new(image.width as f32, image.height as f32)).as_uvec2();
             linear(image.pixel(at.x.min(image.width - 1), at.y.min(image.height - 1)))
         });
         let tint = triangle.tint(weights);
         texel * linear(paint.material.color) * if paint.is_prelit { Vec4::ONE.with_w(tint.w) } else { tint }
+    }
+
+    /// The mean colour of a square around a point. One sample would not do: texels and textures share a grid, so all
+    /// would fall on the mortar.
+    pub fn mean_color(&self, triangle: &Triangle, weights: Vec3, side: f32, seed: u32) -> Vec3 {
+        const SAMPLES: u32 = 4;
+        let [a, b, c] = triangle.uvs;
+        let side = side * ((b - a).perp_dot(c - a).abs() / (2.0 * triangle.area)).sqrt();
+        let sample = |index| self.color(triangle, weights, (spread(index, seed) - 0.5) * side).truncate();
+        (0..SAMPLES).map(sample).sum::<Vec3>() / SAMPLES as f32
     }
 
     /// Whether a see-through surface stops a ray. Half-transparent ones stop that share of the rays.
@@ -160,7 +170,7 @@ impl World {
             _ if !hit.is_front && !self.paint(triangle).material.two_sided => return false,
             _ => unit(hash(hit.weights.x.to_bits() ^ hit.triangle, hit.distance.to_bits())),
         };
-        self.color(triangle, hit.weights).w > threshold
+        self.color(triangle, hit.weights, Vec2::ZERO).w > threshold
     }
 
     pub fn closest(&self, ray: &Ray) -> Option<Hit> {

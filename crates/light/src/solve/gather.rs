@@ -151,7 +151,8 @@ impl<'a> Gather<'a> {
 
     fn albedo(&self, at: usize) -> Vec3 {
         let texel = &self.texels.all[at];
-        self.texels.world.color(self.texels.triangle(texel), texel.weights).truncate().min(Vec3::splat(WHITEST))
+        let (triangle, seed) = (self.texels.triangle(texel), hash(at as u32, 5));
+        self.texels.world.mean_color(triangle, texel.weights, self.texels.size, seed).min(Vec3::splat(WHITEST))
     }
 
     /// The light that each texel reflects, after `bounces` in all. It takes `share` of the job.

@@ -117,7 +117,10 @@ impl<'a> Texels<'a> {
             }
             _ => texel.weights.lerp(sides / sides.element_sum(), 0.1),
         };
-        texel.position = a + blend(corners.map(|corner| corner - a), texel.weights) + facing * self.margin;
+        // Levels are built on grids, and so would often put a sample exactly in the plane of a wall.
+        let (x, y) = facing.any_orthonormal_pair();
+        let lift = (facing + x * 0.83 + y * 0.47) * self.margin;
+        texel.position = a + blend(corners.map(|corner| corner - a), texel.weights) + lift;
     }
 
     /// Padding keeps charts apart, so used texels that touch are of one chart.

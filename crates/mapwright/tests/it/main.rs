@@ -1,5 +1,6 @@
 //! The program, run as a user runs it.
 
+mod bake;
 mod carmageddon;
 mod cli;
 mod docs;

@@ -1,0 +1,96 @@
+//! Embree 4, loaded at run time from the library that `MAPWRIGHT_EMBREE` names, or else from the system's.
+
+#![allow(unsafe_code, reason = "the peer is a C library")]
+
+use std::ffi::{c_char, c_void};
+use std::ptr::{null, null_mut};
+
+use glam::Vec3;
+use libloading::Library;
+use mapwright_light::trace::Ray;
+
+type Handle = *mut c_void;
+type Query = unsafe extern "C" fn(Handle, *mut RayHit, Handle);
+
+const TRIANGLES: u32 = 0;
+const INDEX_BUFFER: u32 = 0;
+const VERTEX_BUFFER: u32 = 1;
+const UINT3: u32 = 0x5003;
+const FLOAT3: u32 = 0x9003;
+
+/// `RTCRayHit`, with room for the instance stack of any build.
+#[repr(C, align(16))]
+struct RayHit {
+    origin_and_near: [f32; 4],
+    direction_and_time: [f32; 4],
+    far: f32,
+    mask_id_and_flags: [u32; 3],
+    hit: [u32; 12],
+}
+
+/// A scene with Embree's default settings, which are its fastest to trace without splitting triangles.
+pub struct Embree {
+    scene: Handle,
+    intersect: Query,
+    occluded: Query,
+    library: Library,
+}
+
+macro_rules! call {
+    ($library:expr, $name:ident($($argument:expr),*) -> $result:ty) => {
+        $library.get::<unsafe extern "C" fn($(call!(@any $argument)),*) -> $result>(stringify!($name).as_bytes()).unwrap()($($argument),*)
+    };
+    (@any $argument:expr) => { _ };
+}
+
+impl Embree {
+    pub fn new(triangles: &[[Vec3; 3]]) -> Self {
+        let path = std::env::var_os("MAPWRIGHT_EMBREE").unwrap_or_else(|| libloading::library_filename("embree4"));
+        let (count, indices) = (triangles.len(), Vec::from_iter(0..3 * triangles.len() as u32));
+        // SAFETY: the signatures are those of `rtcore.h`, and each buffer is made as large as what is copied into it.
+        unsafe {
+            let library = Library::new(&path).expect("MAPWRIGHT_EMBREE names Embree 4's library");
+            let device = call!(library, rtcNewDevice(null::<c_char>()) -> Handle);
+            let scene = call!(library, rtcNewScene(device) -> Handle);
+            let mesh = call!(library, rtcNewGeometry(device, TRIANGLES) -> Handle);
+            let buffer = |kind: u32, format: u32, items: usize| call!(library, rtcSetNewGeometryBuffer(mesh, kind, 0u32, format, 12usize, items) -> Handle);
+            buffer(VERTEX_BUFFER, FLOAT3, 3 * count).cast::<[Vec3; 3]>().copy_from(triangles.as_ptr(), count);
+            buffer(INDEX_BUFFER, UINT3, count).cast::<u32>().copy_from(indices.as_ptr(), indices.len());
+            call!(library, rtcCommitGeometry(mesh) -> ());
+            call!(library, rtcAttachGeometry(scene, mesh) -> u32);
+            call!(library, rtcReleaseGeometry(mesh) -> ());
+            call!(library, rtcCommitScene(scene) -> ());
+            call!(library, rtcReleaseDevice(device) -> ());
+            let [intersect, occluded] = ["rtcIntersect1", "rtcOccluded1"].map(|name| *library.get(name.as_bytes()).unwrap());
+            Self { scene, intersect, occluded, library }
+        }
+    }
+
+    pub fn closest(&self, ray: &Ray) -> Option<f32> {
+        Some(self.far_after(self.intersect, ray)).filter(|&far| far < ray.reach)
+    }
+
+    pub fn is_blocked(&self, ray: &Ray) -> bool {
+        self.far_after(self.occluded, ray) < 0.0
+    }
+
+    fn far_after(&self, query: Query, ray: &Ray) -> f32 {
+        let mut record = RayHit {
+            origin_and_near: ray.origin.extend(0.0).to_array(),
+            direction_and_time: ray.direction.extend(0.0).to_array(),
+            far: ray.reach,
+            mask_id_and_flags: [u32::MAX, 0, 0],
+            hit: [u32::MAX; 12],
+        };
+        // SAFETY: the scene is committed, and the record is aligned and large enough.
+        unsafe { query(self.scene, &raw mut record, null_mut()) };
+        record.far
+    }
+}
+
+impl Drop for Embree {
+    fn drop(&mut self) {
+        // SAFETY: nothing uses the scene after this.
+        unsafe { call!(self.library, rtcReleaseScene(self.scene) -> ()) }
+    }
+}
