@@ -25,7 +25,7 @@ pub fn run(bench: &Bench) {
     mapwright(bench, &[], &[&"convert", &"mapwright-demo/doom/keep.wad", &"keep.map"]);
     beside_cycles(bench);
     scaling(bench);
-    let quake = corpus("quake/bsp/QUAKEBSP");
+    let quake = corpus("quake/bsp/lq_e0m1.bsp");
     bench.mapwright("draft of a Quake level", &[&"bake", &quake, &"out/lit.glb", &"--quality=draft"]);
     let huge = mapwright(bench, &[], &[&"bake", &"keep.map", &"lit.map", &"--quality=draft", &"--texel-size=0.1"]);
     figure("draft of a 4096x4096 atlas", format!("{:8.3} s {:6.0} MB", huge.seconds, huge.peak_megabytes));
@@ -50,7 +50,11 @@ fn beside_cycles(bench: &Bench) {
     let (tools, qualities) = (workspace().join("tools"), ["draft", "normal", "final"]);
     let lights = tools.join("cycles_lights.toml");
     let bake = |output: &str, quality: &str| {
-        mapwright(bench, &[], &[&"bake", &"keep.map", &output, &"--lights", &lights, &"--texel-size=16", &"--quality", &quality])
+        mapwright(
+            bench,
+            &[],
+            &[&"bake", &"keep.map", &output, &"--lights", &lights, &"--texel-size=16", &"--quality", &quality],
+        )
     };
     bake("lit.glb", "draft");
     let costs = qualities.map(|quality| bake(&format!("{quality}.hdr"), quality));
@@ -61,13 +65,19 @@ fn beside_cycles(bench: &Bench) {
     let numbers = |line: &str| line.split(' ').map(|number| number.parse().unwrap()).collect::<Vec<f64>>();
     let results: Vec<_> = printed.lines().filter_map(|line| line.strip_prefix("result ")).map(numbers).collect();
     let (error, seconds) = (results[0][0], results[0][1]);
-    figure(&format!("Cycles, {RACED} samples against {CONVERGED}"), format!("{seconds:8.2} s CPU, error {:.1}%", error * 100.0));
+    figure(
+        &format!("Cycles, {RACED} samples against {CONVERGED}"),
+        format!("{seconds:8.2} s CPU, error {:.1}%", error * 100.0),
+    );
     for ((quality, cost), ours) in qualities.iter().zip(costs).zip(&results[1..]) {
         let verdict = match ours[0] <= error {
             true => format!("at least {:.0} times sooner", seconds / cost.cpu_seconds),
             false => "more than that of Cycles".to_owned(),
         };
-        figure(&format!("ours, {quality}"), format!("{:8.2} s CPU, error {:.1}%: {verdict}", cost.cpu_seconds, ours[0] * 100.0));
+        figure(
+            &format!("ours, {quality}"),
+            format!("{:8.2} s CPU, error {:.1}%: {verdict}", cost.cpu_seconds, ours[0] * 100.0),
+        );
     }
 }
 
@@ -83,6 +93,9 @@ fn scaling(bench: &Bench) {
             _ = writeln!(text, "[[light]]\nkind = 'point'\nposition = {place:?}");
         }
         std::fs::write(bench.path("many.toml"), text).unwrap();
-        bench.mapwright(&format!("the keep, lights: {count}"), &[&"bake", &"keep.map", &"lit.hdr", &"--lights=many.toml"]);
+        bench.mapwright(
+            &format!("the keep, lights: {count}"),
+            &[&"bake", &"keep.map", &"lit.hdr", &"--lights=many.toml"],
+        );
     }
 }

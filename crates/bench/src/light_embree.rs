@@ -30,10 +30,12 @@ struct RayHit {
 
 /// A scene with Embree's default settings, which are its fastest to trace without splitting triangles.
 pub struct Embree {
+    device: Handle,
     scene: Handle,
     intersect: Query,
     occluded: Query,
-    library: Library,
+    /// Never unloaded, since its threads outlive a scene.
+    library: &'static Library,
 }
 
 macro_rules! call {
@@ -50,6 +52,7 @@ impl Embree {
         // SAFETY: the signatures are those of `rtcore.h`, and each buffer is made as large as what is copied into it.
         unsafe {
             let library = Library::new(&path).expect("MAPWRIGHT_EMBREE names Embree 4's library");
+            let library = &*Box::leak(Box::new(library));
             let device = call!(library, rtcNewDevice(null::<c_char>()) -> Handle);
             let scene = call!(library, rtcNewScene(device) -> Handle);
             let mesh = call!(library, rtcNewGeometry(device, TRIANGLES) -> Handle);
@@ -60,9 +63,9 @@ impl Embree {
             call!(library, rtcAttachGeometry(scene, mesh) -> u32);
             call!(library, rtcReleaseGeometry(mesh) -> ());
             call!(library, rtcCommitScene(scene) -> ());
-            call!(library, rtcReleaseDevice(device) -> ());
-            let [intersect, occluded] = ["rtcIntersect1", "rtcOccluded1"].map(|name| *library.get(name.as_bytes()).unwrap());
-            Self { scene, intersect, occluded, library }
+            let [intersect, occluded] =
+                ["rtcIntersect1", "rtcOccluded1"].map(|name| *library.get(name.as_bytes()).unwrap());
+            Self { device, scene, intersect, occluded, library }
         }
     }
 
@@ -91,6 +94,9 @@ impl Embree {
 impl Drop for Embree {
     fn drop(&mut self) {
         // SAFETY: nothing uses the scene after this.
-        unsafe { call!(self.library, rtcReleaseScene(self.scene) -> ()) }
+        unsafe {
+            call!(self.library, rtcReleaseScene(self.scene) -> ());
+            call!(self.library, rtcReleaseDevice(self.device) -> ());
+        }
     }
 }

@@ -24,7 +24,9 @@ pub fn triangles_of(scene: &Scene) -> Vec<[Vec3; 3]> {
     let mut triangles = Vec::new();
     for (placed, mesh) in scene.meshes() {
         let place = |vertex: u32| placed.world.transform_point3(mesh.positions[vertex as usize]);
-        mesh.polygons.iter().for_each(|polygon| mesh.triangulate(polygon, |corners| triangles.push(corners.map(place))));
+        mesh.polygons
+            .iter()
+            .for_each(|polygon| mesh.triangulate(polygon, |corners| triangles.push(corners.map(place))));
     }
     triangles
 }
@@ -34,7 +36,9 @@ pub fn million(triangles: &[[Vec3; 3]]) -> Vec<[Vec3; 3]> {
     let (size, copies) = (Bounds::around(triangles.concat()).size(), 1_000_000usize.div_ceil(triangles.len()));
     let row = copies.isqrt();
     let shift = |copy: usize| size * Vec3::new((copy % row) as f32, 0.0, (copy / row) as f32);
-    (0..copies).flat_map(|copy| triangles.iter().map(move |corners| corners.map(|corner| corner + shift(copy)))).collect()
+    (0..copies)
+        .flat_map(|copy| triangles.iter().map(move |corners| corners.map(|corner| corner + shift(copy))))
+        .collect()
 }
 
 pub fn compare(name: &str, triangles: &[[Vec3; 3]]) {
@@ -58,7 +62,8 @@ pub fn compare(name: &str, triangles: &[[Vec3; 3]]) {
 fn rays(triangles: &[[Vec3; 3]], batch: usize) -> (Vec<Ray>, Vec<Ray>) {
     let mut random = Random(1);
     let lift = Bounds::around(triangles.concat()).size().length() * 1e-5;
-    let solid: Vec<_> = triangles.iter().filter(|[a, b, c]| (b - a).cross(c - a).try_normalize().is_some()).collect();
+    let solid: Vec<_> =
+        triangles.iter().copied().filter(|[a, b, c]| (b - a).cross(c - a).try_normalize().is_some()).collect();
     let on = |[a, b, c]: &[Vec3; 3], at: Vec2| {
         let normal = (b - a).cross(c - a).normalize();
         (a.lerp(b.lerp(*c, at.y), at.x.sqrt()) + normal * lift, normal)
@@ -66,8 +71,8 @@ fn rays(triangles: &[[Vec3; 3]], batch: usize) -> (Vec<Ray>, Vec<Ray>) {
     let pair = |random: &mut Random| Vec2::new(random.between(0.0, 0.9) as f32, random.between(0.0, 0.9) as f32);
     let (mut bounces, mut shadows) = (Vec::new(), Vec::new());
     for _ in 0..RAYS / batch {
-        let (triangle, place, way) = (*random.pick(&solid), pair(&mut random), pair(&mut random));
-        let (below_lamp, up) = on(*random.pick(&solid), pair(&mut random));
+        let (triangle, place, way) = (random.pick(&solid), pair(&mut random), pair(&mut random));
+        let (below_lamp, up) = on(random.pick(&solid), pair(&mut random));
         for _ in 0..batch {
             let (origin, normal) = on(triangle, place + pair(&mut random) / 9.0);
             let ((x, y), way) = (normal.any_orthonormal_pair(), way + pair(&mut random) / 9.0);

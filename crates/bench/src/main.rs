@@ -3,7 +3,13 @@
 mod carmageddon;
 mod doom;
 mod dungeon;
+<<<<<<< HEAD
 mod editor;
+=======
+mod light;
+mod light_embree;
+mod light_rays;
+>>>>>>> 9a38442 (Document and benchmark the baker)
 mod measure;
 mod merge;
 mod quake;
@@ -21,6 +27,7 @@ type Group = (&'static str, fn(&Bench));
 const GROUPS: &[Group] = &[
     ("carmageddon", carmageddon::run),
     ("dungeon", dungeon::run),
+    ("light", light::run),
     ("merge", merge::run),
     ("doom", doom::run), //
     ("quake", quake::run),

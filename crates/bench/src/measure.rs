@@ -44,7 +44,8 @@ impl Bench {
         costs[RUNS / 2]
     }
 
-    fn once(&self, program: &Path, arguments: &[&dyn AsRef<OsStr>]) -> Cost {
+    /// Measures one run of a program that is too slow to repeat.
+    pub fn once(&self, program: &Path, arguments: &[&dyn AsRef<OsStr>]) -> Cost {
         _ = std::fs::remove_dir_all(self.path("out"));
         let mut command = Command::new("time");
         command.args(["--format", "%U %S %M"]).arg(program).args(arguments.iter().map(|argument| argument.as_ref()));

@@ -48,6 +48,8 @@ impl Mapper<'_> {
     }
 
     fn relit(&mut self, material: &Arc<Material>, lighting: Lighting) -> Arc<Material> {
+        // What glows brighter than its own colour must not be dimmed, in a game that knows no glow.
+        let lighting = if material.emission.min_element() >= 1.0 { Lighting::Full } else { lighting };
         let relit = || Arc::new(Material { lighting, ..Material::clone(material) });
         match takes_light(material) {
             true => self.materials.entry((Arc::as_ptr(material), lighting)).or_insert_with(relit).clone(),

@@ -104,6 +104,9 @@ impl<S: Simd> Probe<S> {
         let (u, v, w) = (c[0] * b[1] - c[1] * b[0], a[0] * c[1] - a[1] * c[0], b[0] * a[1] - b[1] * a[0]);
         let inside = u.min(v).min(w).simd_ge(0.0) | u.max(v).max(w).simd_le(0.0);
         let sum = u + v + w;
+        if inside.to_bitmask() == 0 {
+            return Crossings { lanes: 0, distances: reach, edges: [u, v, w], sum };
+        }
         let distances = u.mul_add(a[2], v.mul_add(b[2], w * c[2])) * self.shear[2] / sum;
         let lanes = (inside & distances.simd_gt(0.0) & distances.simd_lt(reach)).to_bitmask() as u32;
         Crossings { lanes, distances, edges: [u, v, w], sum }

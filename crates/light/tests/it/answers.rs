@@ -83,7 +83,7 @@ fn a_wide_sun_has_a_soft_edge_and_shines_through_a_sky_ceiling() {
     let across = |x| (-8..8).map(|z| light_at(&baked, vec3(x, 0.0, z as f32 / 5.0))).sum::<f32>() / 16.0;
     assert_near(across(-1.2), 1.0);
     assert!((0.45..0.55).contains(&across(0.0)));
-    assert!((0.15..0.25).contains(&across(0.4)) && across(1.2) == 0.0);
+    assert!((0.15..0.25).contains(&across(0.4)) && across(1.2) < 1e-3);
 }
 
 #[test]

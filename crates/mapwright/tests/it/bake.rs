@@ -139,7 +139,13 @@ fn real_levels_of_each_family_bake_into_valid_gltf() {
         sandbox.json(0, &["bake", corpus(level).to_str().unwrap(), &output, "--quality", "draft"]);
         sandbox.path(&output)
     };
-    let levels = ["doom/freedoom-e1m1.wad", "doom/udmfmap.wad", "ratchet/forge/survival_mpass"];
+    let levels = [
+        "doom/freedoom-e1m1.wad",
+        "doom/udmfmap.wad",
+        "quake/bsp/lq_e0m1.bsp",
+        "quake3/oa_ctf2.bsp",
+        "ratchet/forge/survival_mpass",
+    ];
     let files: Vec<_> = levels.into_iter().enumerate().map(bake).collect();
     assert!(validate_gltf(&files).iter().all(|&triangles| triangles > 0));
 }
