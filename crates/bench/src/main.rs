@@ -3,13 +3,10 @@
 mod carmageddon;
 mod doom;
 mod dungeon;
-<<<<<<< HEAD
 mod editor;
-=======
 mod light;
 mod light_embree;
 mod light_rays;
->>>>>>> 9a38442 (Document and benchmark the baker)
 mod measure;
 mod merge;
 mod quake;
