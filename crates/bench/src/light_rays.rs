@@ -17,7 +17,7 @@ const BATCH: usize = 16;
 
 /// The tracers take turns, and each slice of this many rays counts with its best time. So whatever else the
 /// machine does hardly shows.
-const SLICE: usize = 1 << 13;
+const SLICE: usize = 1 << 8;
 const ROUNDS: usize = 5;
 
 pub fn triangles_of(scene: &Scene) -> Vec<[Vec3; 3]> {
