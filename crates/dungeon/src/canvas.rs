@@ -152,7 +152,7 @@ impl Canvas<'_> {
         let ([x, y], source) = (cell.map(|n| n as u32), self.source(cell));
         // What a rim was shaped for is gone, and a ceiling without its border can be walked onto.
         let is_rim = || between(plus(cell, [-1, -1]), plus(cell, [1, 1])).any(|near| !self.spots[near].is_copied);
-        let source = source.filter(|_| self.spots[cell].part == Part::Open || !is_rim());
+        let source = source.filter(|_| !is_rim());
         for layer in [Layer::Ground, Layer::Overlay, Layer::Shadow] {
             let called_for =
                 if layer == Layer::Shadow { tiles.automatic_shadow(x, y) } else { tiles.shaped(layer, x, y) };

@@ -8,7 +8,7 @@ use crate::placement::{self, Placed};
 use crate::population::{self, Present};
 use crate::room::Room;
 use crate::rules::Rules;
-use crate::survey::{Plane, between, plus, step, value};
+use crate::survey::{self, Part, Plane, between, plus, step, value};
 use crate::walk::Terrain;
 use crate::{Cell, assign, canvas};
 
@@ -118,7 +118,9 @@ fn prove(rooms: &[Placed<'_>], terrain: &Terrain<'_>, stairs: [Cell; 2]) -> Resu
         ways.map(move |way| step(cell, way, 1)).filter(move |next| !stairs.contains(next))
     };
     let mut reached = Plane::new(terrain.obstacles.size, false);
-    stairs.into_iter().for_each(|cell| reached[cell] = true);
+    // Some ceilings can be walked on, but a way over them is none.
+    let parts = survey::parts(terrain.tiles);
+    parts.cells().for_each(|cell| reached[cell] = parts[cell] != Part::Open || stairs.contains(&cell));
     terrain.flood(steps_off(stairs[0]).next().ok_or("the start is shut in")?, &mut reached);
     let is_cut_off = |placed: &&Placed<'_>| {
         let is_reached = |cell: Cell| reached[plus(cell, placed.origin)];
@@ -132,5 +134,9 @@ fn prove(rooms: &[Placed<'_>], terrain: &Terrain<'_>, stairs: [Cell; 2]) -> Resu
             placed.room.label
         ));
     }
-    if steps_off(stairs[1]).any(|cell| reached[cell]) { Ok(()) } else { Err("the exit cannot be reached".to_owned()) }
+    if steps_off(stairs[1]).any(|cell| reached[cell] && parts[cell] == Part::Open) {
+        Ok(())
+    } else {
+        Err("the exit cannot be reached".to_owned())
+    }
 }

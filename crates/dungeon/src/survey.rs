@@ -132,11 +132,9 @@ pub(crate) fn room_parts(tiles: &Tiles, tileset: &Tileset) -> Plane<Part> {
             pending.extend(Direction::ALL.map(|way| step(cell, way, 1)));
         }
     }
-    for cell in parts.cells().collect::<Vec<_>>().into_iter().rev() {
-        if parts[cell] == Part::Wall && parts[step(cell, Direction::Down, 1)] == Part::Margin {
-            parts[cell] = Part::Margin;
-        }
-    }
+    drop_outer_walls(&mut parts);
+    drop_ornaments(&mut parts);
+    drop_outer_walls(&mut parts);
     let is_far = |cell: Cell| {
         between(plus(cell, [-1, -1]), plus(cell, [1, 1]))
             .all(|near| matches!(parts[near], Part::Ceiling | Part::Margin))
@@ -144,6 +142,36 @@ pub(crate) fn room_parts(tiles: &Tiles, tileset: &Tileset) -> Plane<Part> {
     let far: Vec<Cell> = parts.cells().filter(|&cell| parts[cell] == Part::Ceiling && is_far(cell)).collect();
     far.into_iter().for_each(|cell| parts[cell] = Part::Margin);
     parts
+}
+
+fn drop_outer_walls(parts: &mut Plane<Part>) {
+    for cell in parts.cells().collect::<Vec<_>>().into_iter().rev() {
+        if parts[cell] == Part::Wall && parts[step(cell, Direction::Down, 1)] == Part::Margin {
+            parts[cell] = Part::Margin;
+        }
+    }
+}
+
+/// A few open cells that touch only the outside are a door or window in the outer wall.
+fn drop_ornaments(parts: &mut Plane<Part>) {
+    const LARGEST: usize = 4;
+    let neighbours = |cell: Cell| Direction::ALL.map(|way| step(cell, way, 1));
+    for first in parts.cells() {
+        let (mut patch, mut next) = (Vec::from_iter((parts[first] == Part::Open).then_some(first)), 0);
+        while let Some(&cell) = patch.get(next).filter(|_| patch.len() <= LARGEST) {
+            let new: Vec<Cell> = neighbours(cell)
+                .into_iter()
+                .filter(|near| parts[*near] == Part::Open && !patch.contains(near))
+                .collect();
+            patch.extend(new);
+            next += 1;
+        }
+        if patch.len() <= LARGEST
+            && patch.iter().flat_map(|&cell| neighbours(cell)).any(|near| parts[near] == Part::Margin)
+        {
+            patch.into_iter().for_each(|cell| parts[cell] = Part::Margin);
+        }
+    }
 }
 
 /// The most common run, going down, of ceiling, wall and floor.

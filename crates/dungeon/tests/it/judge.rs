@@ -2,8 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use mapwright_dungeon::Floor;
-use mapwright_rpgmaker::{Layer, Priority, Project};
+use mapwright_dungeon::{Floor, PlacedRoom};
+use mapwright_rpgmaker::{Layer, Priority, Project, Tiles};
 
 /// Each step with the flag that blocks leaving that way, and the one that blocks entering.
 const STEPS: [([i32; 2], u16, u16); 4] = [([0, 1], 1, 8), ([-1, 0], 2, 4), ([1, 0], 4, 2), ([0, -1], 8, 1)];
@@ -21,7 +21,9 @@ fn reachable(project: &Project, floor: &Floor) -> HashSet<[i32; 2]> {
     let passes = |[x, y]: [i32; 2], bit: u16| {
         let flags = [Layer::Upper, Layer::Middle, Layer::Overlay, Layer::Ground]
             .map(|layer| tileset.flags(map.tiles.get(layer, x as u32, y as u32)).0);
-        map.tiles.contains(x, y) && flags.iter().find(|&flags| flags & 0x10 == 0).is_some_and(|flags| flags & bit == 0)
+        map.tiles.contains(x, y)
+            && part(map.tiles.get(Layer::Ground, x as u32, y as u32)) == '.'
+            && flags.iter().find(|&flags| flags & 0x10 == 0).is_some_and(|flags| flags & bit == 0)
     };
     let (mut seen, mut pending) = (HashSet::from([floor.start]), vec![floor.start]);
     while let Some(from) = pending.pop() {
@@ -58,15 +60,29 @@ pub fn assert_sound(project: &Project, floor: &Floor, context: &str) {
             "{context}: {room:?} is shut off"
         );
     }
-    assert!(
-        seen.iter().all(|&[x, y]| part(tiles.get(Layer::Ground, x as u32, y as u32)) == '.'),
-        "{context}: one can walk on a wall"
-    );
-    for x in 0..tiles.width() {
-        let column: String = (0..tiles.height()).map(|y| part(tiles.get(Layer::Ground, x, y))).collect();
-        let is_whole = column.starts_with('C')
-            && column.ends_with('C')
-            && ["C.", "WC", ".W"].iter().all(|broken| !column.contains(broken));
-        assert!(is_whole, "{context}: column {x} is {column}");
+    // A real room may have flaws of its own, but a floor must add none.
+    let broken = broken_walls(tiles);
+    let is_in = |room: &PlacedRoom, cell: &(u32, u32)| room.area.cells().any(|own| own == *cell);
+    assert!(broken.iter().all(|cell| floor.rooms.iter().any(|room| is_in(room, cell))), "{context}: {broken:?}");
+    for room in &floor.rooms {
+        let (now, drawn) = (broken.iter().filter(|cell| is_in(room, cell)), &project.map(room.source).unwrap().tiles);
+        assert!(
+            now.clone().count() <= broken_walls(drawn).len(),
+            "{context}: {room:?} at {:?}",
+            now.collect::<Vec<_>>()
+        );
     }
+    for (x, y) in tiles.area().cells().filter(|&(x, y)| part(tiles.get(Layer::Ground, x, y)) == 'C') {
+        let is_bordered = tiles.get(Layer::Ground, x, y) == tiles.shaped(Layer::Ground, x, y);
+        assert!(is_bordered || floor.rooms.iter().any(|room| is_in(room, &(x, y))), "{context}: {x},{y}");
+    }
+}
+
+/// The cells with floor right under a ceiling, and the faces without a top or a foot. Emptiness is no floor.
+fn broken_walls(tiles: &Tiles) -> Vec<(u32, u32)> {
+    let is_broken = |&(x, y): &(u32, u32)| {
+        let ids = [y.wrapping_sub(1), y].map(|y| tiles.get(Layer::Ground, x, y));
+        !ids.contains(&0) && [['C', '.'], ['W', 'C'], ['.', 'W']].contains(&ids.map(part))
+    };
+    tiles.area().cells().filter(is_broken).collect()
 }

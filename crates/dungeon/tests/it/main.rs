@@ -7,7 +7,7 @@ mod rules;
 use mapwright_core::files::{Assets, Location};
 use mapwright_core::{Findings, Result, Severity};
 use mapwright_dungeon::{Floor, Request, generate};
-use mapwright_rpgmaker::{Edition, Level, Project, sample_project};
+use mapwright_rpgmaker::{Edition, Level, Project, sample_dungeon};
 use mapwright_testkit as kit;
 use rayon::prelude::*;
 
@@ -15,7 +15,7 @@ const RULESET: u32 = 4;
 const LAYOUTS: [&str; 6] = ["grid", "ring", "cross", "line", "tree", "hall"];
 
 fn sample(edition: Edition) -> Project {
-    Project::open(&Location::in_memory("sample", sample_project(edition).unwrap()), &Assets::default()).unwrap()
+    Project::open(&Location::in_memory("sample", sample_dungeon(edition).unwrap()), &Assets::default()).unwrap()
 }
 
 /// The project with more tags in a map's note. A later tag wins.

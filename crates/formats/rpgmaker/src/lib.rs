@@ -31,7 +31,7 @@ pub use model::{
     Autotile, Command, Direction, Event, Flags, Graphic, Layer, MOST_MAPS, Map, MapInfo, Page, Position, Priority,
     Project, Reference, Sheet, Tile, Tiles, Tileset, Trigger,
 };
-pub use sample::{palette, project as sample_project};
+pub use sample::{palette, project as sample_project, project_with_dungeon as sample_dungeon};
 
 /// The entry for the table of formats.
 pub static FAMILY: Family = Family {

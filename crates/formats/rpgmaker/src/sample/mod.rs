@@ -23,11 +23,20 @@ use crate::{Autotile, Edition, Flags, Project, Sheet, Tile};
 const TERRAIN: [Sheet; 5] = [Sheet::A1, Sheet::A2, Sheet::A3, Sheet::A4, Sheet::A5];
 
 pub(crate) fn files() -> Result<Vec<OutputFile>> {
-    project(Edition::Ace)
+    project_with_dungeon(Edition::Ace)
 }
 
-/// The files of the sample project for VX Ace, or for MZ with tiles of 32 pixels.
+/// The files of the sample's three playable maps for VX Ace, or for MZ with tiles of 32 pixels.
 pub fn project(edition: Edition) -> Result<Vec<OutputFile>> {
+    assemble(edition, Vec::new())
+}
+
+/// Like [`project`], with a dungeon's ruleset and rooms.
+pub fn project_with_dungeon(edition: Edition) -> Result<Vec<OutputFile>> {
+    assemble(edition, rooms::maps(edition)?)
+}
+
+fn assemble(edition: Edition, dungeon: Vec<(&str, crate::Map)>) -> Result<Vec<OutputFile>> {
     static PICTURES: LazyLock<Vec<OutputFile>> = LazyLock::new(|| {
         let sheets = TERRAIN.map(terrain::sheet).into_iter().chain([figures::props()]).map(|image| ("Tilesets", image));
         let all = sheets.chain([figures::people(), figures::chest()].map(|image| ("Characters", image)));
@@ -47,7 +56,7 @@ pub fn project(edition: Edition) -> Result<Vec<OutputFile>> {
         project.add_map(name, parent, map)?;
     }
     let mut ruleset = None;
-    for (name, map) in rooms::maps(edition)? {
+    for (name, map) in dungeon {
         let id = project.add_map(name, ruleset.unwrap_or(0), map)?;
         ruleset.get_or_insert(id);
     }
