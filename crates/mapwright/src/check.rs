@@ -44,8 +44,12 @@ pub(crate) fn check_paths(paths: &[PathBuf], options: &OpenOptions, fix: Option<
     // Two levels can share a file, so repairs are made one after another.
     let results: Vec<_> =
         if fix.is_some() { targets.iter().map(check).collect() } else { targets.par_iter().map(check).collect() };
+    let mut seen = rustc_hash::FxHashSet::default();
     for (location, (findings, labels)) in targets.iter().zip(results) {
-        checked.findings.extend(findings);
+        // Several files can open as one level, such as a race's text and its actors.
+        checked
+            .findings
+            .extend(findings.into_iter().filter(|finding| seen.insert((finding.code, finding.to_string()))));
         checked.fixed.extend(labels.into_iter().map(|label| (location.path().to_owned(), label)));
     }
     Ok(Checked { levels: targets.len(), ..checked })

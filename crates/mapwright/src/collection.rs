@@ -26,9 +26,11 @@ impl Collection {
         };
         let members = root.files();
         let files: Vec<&Location> = members.iter().filter(is_level).collect();
-        let name = |file: &Location| {
-            let is_alone = files.iter().filter(|other| other.stem().eq_ignore_ascii_case(&file.stem())).count() == 1;
-            if is_alone { file.stem() } else { file.relative_to(&root).unwrap_or_default() }
+        // Of two files with one stem the first keeps it, which puts a compiled `.bsp` before its `.map`.
+        let mut stems = rustc_hash::FxHashSet::default();
+        let mut name = |file: &Location| match stems.insert(file.stem().to_lowercase()) {
+            true => file.stem(),
+            false => file.relative_to(&root).unwrap_or_default(),
         };
         let levels = files.iter().map(|&file| (name(file), file.clone())).collect();
         let opener = Opener { assets: opener.assets.after([root]), options: opener.options.clone() };

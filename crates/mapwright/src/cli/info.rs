@@ -36,7 +36,10 @@ impl Info {
         report.data("facts", facts);
 
         let counts = count_kinds(&level);
-        rows.push(["objects".to_owned(), some_of(counts.iter().map(|&(kind, count)| counted(count, kind)), 100)]);
+        rows.push([
+            "objects".to_owned(),
+            some_of(counts.iter().map(|&(kind, count)| counted(count, &kind.replace('_', " "))), 100),
+        ]);
         report.data(
             "counts",
             counts.into_iter().map(|(kind, count)| (kind.to_owned(), count.into())).collect::<Map<_, Json>>(),

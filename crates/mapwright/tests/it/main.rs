@@ -7,6 +7,7 @@ mod docs;
 mod doom;
 mod dungeon;
 mod editor;
+mod faults;
 mod merge;
 mod merge_laws;
 mod quake;

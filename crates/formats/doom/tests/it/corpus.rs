@@ -109,5 +109,6 @@ fn open_doors_let_a_player_into_nearly_all_of_the_first_map() {
         }
         reached.len()
     };
-    assert_eq!((reachable(false), reachable(true)), (35, 182));
+    // Of 182. The rest are pillars that no line opens; a shut sector under the lifted sky counts as passable.
+    assert_eq!((reachable(false), reachable(true)), (39, 180));
 }
