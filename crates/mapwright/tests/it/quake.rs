@@ -21,7 +21,7 @@ fn every_real_level_converts_or_is_refused_by_name() {
     let files = ["quake", "quake3", "source"].map(|folder| kit::corpus_files(folder, &["bsp", "map", "vmf"])).concat();
     let mut inputs: Vec<Vec<String>> = files.iter().map(|file| vec![file.path().display().to_string()]).collect();
     let names = (1..=3).map(|n| format!("ctf{n}")).chain((1..=10).map(|n| format!("dm{n}")));
-    inputs.extend(names.map(|name| vec![OPENARENA.into(), "--map".into(), format!("maps/oacmp{name}.bsp")]));
+    inputs.extend(names.map(|name| vec![OPENARENA.into(), "--map".into(), format!("oacmp{name}")]));
     let mut converted = Vec::new();
     for (number, input) in inputs.iter().enumerate() {
         let convert =
