@@ -98,7 +98,7 @@ fn every_visible_compiled_face_lies_on_one_of_the_source() {
             [format!("maps/{name}.bsp"), format!("sources/maps/{name}.map")].map(|p| pk3.find(&p).unwrap());
         results.push((compare(&compiled, &MAP, &source, true), name.into()));
     }
-    // The two large levels have 7 and 2 triangles that differ; the others have none.
+    // In the two large levels the compiler kept a few triangles that lie inside a brush, or where surfaces overlap.
     let allowed = |name: &str| match name {
         "oacmpdm5" => 7,
         "oacmpdm8" => 2,
