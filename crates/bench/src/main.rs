@@ -26,7 +26,7 @@ const GROUPS: &[Group] = &[
     ("dungeon", dungeon::run),
     ("light", light::run),
     ("merge", merge::run),
-    ("doom", doom::run), //
+    ("doom", doom::run),
     ("quake", quake::run),
     ("editor", editor::run),
     ("ratchet", ratchet::run),
@@ -39,7 +39,9 @@ fn main() {
     let names: Vec<&str> = GROUPS.iter().map(|&(name, _)| name).collect();
     assert!(wanted.iter().all(|name| names.contains(&name.as_str())), "the groups are {names:?}");
     let mut build = Command::new(env!("CARGO"));
-    build.args(["build", "--release", "--quiet", "-p", "mapwright"]).current_dir(mapwright_testkit::workspace());
+    build
+        .args(["build", "--release", "--quiet", "-p", "mapwright", "-p", "mapwright-bench"])
+        .current_dir(mapwright_testkit::workspace());
     mapwright_testkit::run(&mut build);
     for (name, run) in GROUPS.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|word| word == name)) {
         println!("\n{name}");

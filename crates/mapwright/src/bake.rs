@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use mapwright_core::files::{Location, OutputFile, save};
+use mapwright_core::files::{Backup, Location, OutputFile, save};
 use mapwright_core::scene::Scene;
 use mapwright_core::{
     Address, Context, Document, Entry, Error, Findings, Format, Info, Kind, Object, Result, SceneRequest,
@@ -126,7 +126,7 @@ impl Level {
     pub(crate) fn write_baked(&self, baked: &Baked, output: &Path, options: &ConvertOptions) -> Result<Written> {
         if Target::of(output)? == Target::Hdr {
             let (folder, name) = split(output)?;
-            let files = save(folder, &[OutputFile::new(name, baked.atlas.hdr())], self.backup_for(output))?;
+            let files = save(folder, &[OutputFile::new(name, baked.atlas.hdr())], Backup::Keep)?;
             return Ok(Written::new(files, Findings::default()));
         }
         self.single()?.lit(baked)?.convert(output, options)

@@ -65,7 +65,7 @@ impl Level {
             }
             files => files?,
         };
-        Ok(Written::new(save(folder, &files, self.backup_for(output))?, findings))
+        Ok(Written::new(save(folder, &files, Backup::Keep)?, findings))
     }
 
     /// Converts every level in it into a folder. Also returns how many failed.

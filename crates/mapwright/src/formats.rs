@@ -60,7 +60,7 @@ pub(crate) fn detect(location: &Location) -> Result<Detected> {
     let known = refused.map(Detected::Refused).or_else(|| archive_format(&probe).map(Detected::Archive));
     Ok(known.or(by_name.map(Detected::Readable)).unwrap_or_else(|| {
         let message = match location.is_folder() {
-            true => "this holds no level or project that Mapwright knows",
+            true => "this folder is no project that Mapwright knows; name a level in it",
             false if probe.head.is_empty() => "the file is empty",
             false => "this is not a format that Mapwright knows",
         };

@@ -62,11 +62,10 @@ impl Level {
             if levels.is_empty() && self.location.stem().eq_ignore_ascii_case(name) {
                 return Ok(self.clone());
             }
-            let error =
-                Error::new("level/unknown", format!("there is no level `{name}`")).in_file(self.location.path());
-            return Err(error
-                .advise("leave out `--map`")
-                .suggest(name, levels.iter().map(|level| level.name.as_str())));
+            let error = Error::new("level/unknown", format!("`{name}` is not the name of one level"))
+                .in_file(self.location.path());
+            let labels: Vec<String> = levels.iter().map(level_label).collect();
+            return Err(error.advise("leave out `--map`").suggest(name, labels.iter().map(String::as_str)));
         };
         let mut met = Findings::default();
         let document = self.document.level(&chosen.name, &mut met).in_file(self.location.path())?;
@@ -81,9 +80,11 @@ impl Level {
         let tests: [&dyn Fn(&LevelName) -> bool; 3] = [
             &|level| level.name.eq_ignore_ascii_case(name),
             &|level| number(name).is_some() && number(&level.name) == number(name),
-            &|level| level.title.to_lowercase() == name.to_lowercase(),
+            &|level| level.title.trim().to_lowercase() == name.trim().to_lowercase(),
         ];
-        tests.iter().find_map(|fits| levels.iter().find(|level| fits(level))).cloned()
+        let found = tests.iter().map(|fits| levels.iter().filter(|level| fits(level)).collect::<Vec<_>>());
+        // A title that several levels share names none of them.
+        found.into_iter().find(|found| !found.is_empty()).filter(|found| found.len() == 1).map(|found| found[0].clone())
     }
 
     /// Every object, parents before their parts.
@@ -102,7 +103,7 @@ impl Level {
                 self.select(name)?.object(rest.join("/"))
             }
             _ if self.document.entries().is_empty() => self.single()?.document.require(&address),
-            _ => self.document.require(&address),
+            _ => self.document.require(&address).map_err(|error| self.advise_map(error)),
         }
     }
 
@@ -119,9 +120,23 @@ impl Level {
     /// Applies all of the operations, or none. Their addresses name objects as they stand now.
     pub fn edit(&self, operations: &[Operation]) -> Result<Edited> {
         let editable = if self.document.snapshot().is_some() { self.clone() } else { self.single()? };
-        let (document, outcome) = apply_operations(&*editable.document, operations).in_file(self.location.path())?;
+        let (document, outcome) = apply_operations(&*editable.document, operations)
+            .map_err(|error| self.advise_map(error))
+            .in_file(self.location.path())?;
         let level = editable.with_document(document);
         Ok(Edited { level, created: outcome.created, findings: self.about_this(outcome.findings).collect() })
+    }
+
+    /// In a project, an address that is not found most often lacks its level.
+    fn advise_map(&self, error: Error) -> Error {
+        let finding = error.finding();
+        let lacks_level =
+            finding.code == "object/unknown" && !finding.message.contains("`map/") && self.maps().len() > 1;
+        if lacks_level {
+            error.advise("choose a level with `--map NAME`, or start the address with `map/NAME/`")
+        } else {
+            error
+        }
     }
 
     pub(crate) fn with_document(&self, document: Box<dyn Document>) -> Self {

@@ -50,11 +50,17 @@ impl Level {
     }
 
     /// Writes it to another file or, for a project, a whole copy to another folder. Returns the files written.
+    /// A file that is replaced is kept with `.bak` appended.
     pub fn save_as(&self, path: impl AsRef<Path>) -> Result<Vec<PathBuf>> {
-        self.write_to(path.as_ref(), self.backup_for(path.as_ref()))
+        self.write_to(path.as_ref(), Backup::Keep)
     }
 
     pub(crate) fn write_to(&self, path: &Path, backup: Backup) -> Result<Vec<PathBuf>> {
+        let names_archive = || crate::formats::extension_of(path) == self.location.extension();
+        if names_archive() && self.document_is_archived() {
+            let error = Error::new("edit/read-only", "a level from an archive is saved without the archive around it");
+            return Err(error.in_file(path).advise("name a plain file or folder, or `unpack`, edit and `pack` it"));
+        }
         match self.encode()? {
             Saved::File(bytes) if path.is_dir() => save_one(&path.join(self.location.name()), bytes, backup),
             Saved::File(bytes) => save_one(path, bytes, backup),
@@ -109,20 +115,18 @@ impl Level {
     fn document_is_archived(&self) -> bool {
         matches!(crate::formats::detect(&self.location), Ok(crate::formats::Detected::Archive(_)))
     }
-
-    /// An output that is the input is a change in place.
-    pub(crate) fn backup_for(&self, output: &Path) -> Backup {
-        if is_same_path(self.location.path(), output) { Backup::Keep } else { Backup::None }
-    }
 }
 
-pub(crate) fn is_same_path(a: &Path, b: &Path) -> bool {
-    a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
+/// A folder without our backups, which are no part of what a user ships.
+pub(crate) fn without_backups(folder: &Location) -> Location {
+    let backups = folder.files().into_iter().filter(|file| file.extension() == "bak");
+    let removals: Vec<_> = backups.filter_map(|file| file.relative_to(folder)).map(OutputFile::deleted).collect();
+    if removals.is_empty() { folder.clone() } else { folder.overlaid(&removals) }
 }
 
 /// Every file of a folder, with some changed.
 pub(crate) fn copy_with(root: &Location, changes: Vec<OutputFile>) -> Result<Vec<OutputFile>> {
-    let mut copy = root.contents()?;
+    let mut copy = without_backups(root).contents()?;
     copy.retain(|old| !changes.iter().any(|new| new.path.eq_ignore_ascii_case(&old.path)));
     copy.extend(changes);
     Ok(copy)

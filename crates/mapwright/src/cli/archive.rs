@@ -53,7 +53,8 @@ impl Pack {
         let folder = Location::on_disk(&self.folder)?;
         let pack = packer(format).filter(|_| folder.is_folder());
         let pack = pack.ok_or_else(|| Error::new("usage/arguments", "this is not a folder").in_file(&self.folder))?;
-        let bytes = pack(&folder, &formats::extension_of(&self.archive)).in_file(&self.folder)?;
+        let bytes = pack(&crate::store::without_backups(&folder), &formats::extension_of(&self.archive))
+            .in_file(&self.folder)?;
         save_file(&self.archive, &bytes, self.saving.backup())?;
         report.files(&[self.archive]);
         Ok(())

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use mapwright_core::files::{Location, save_file};
+use mapwright_core::files::{Backup, Location, save_file};
 use mapwright_core::{Context, Result};
 
 use super::arguments::{Opening, Saving};
@@ -25,7 +25,7 @@ pub(super) struct Dump {
 impl Dump {
     pub fn run(self, report: &mut Report) -> Result<()> {
         let level = self.opening.open(&self.file, report)?;
-        save_file(&self.output, level.dump()?.as_bytes(), level.backup_for(&self.output))?;
+        save_file(&self.output, level.dump()?.as_bytes(), Backup::Keep)?;
         report.files(&[self.output]);
         Ok(())
     }

@@ -51,7 +51,7 @@ impl Dungeon {
         let preview = self.preview.as_ref().map(|_| dungeon.preview(&mut report.findings)).transpose()?;
         let mut files = match &self.output {
             _ if self.dry_run => Vec::new(),
-            Some(output) => dungeon.level.save_as(output)?,
+            Some(output) => dungeon.level.write_to(output, self.saving.backup())?,
             None => dungeon.level.save(self.saving.backup())?,
         };
         for (path, picture) in self.preview.into_iter().zip(preview) {

@@ -176,7 +176,7 @@ impl Edit {
                 super::diff::show(&level.diff(&edited.level)?, report);
                 return Ok(());
             }
-            Some(output) => edited.level.save_as(output)?,
+            Some(output) => edited.level.write_to(output, self.saving.backup())?,
             None => edited.level.save(self.saving.backup())?,
         };
         edited.created.iter().for_each(|address| report.line(format!("created {address}")));

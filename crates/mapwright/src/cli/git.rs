@@ -55,7 +55,11 @@ impl Setup {
             return Err(Error::new("git/no-repository", "this folder is not in a git repository")
                 .advise("run `git init` first"));
         };
-        let mut changed = add_attributes(&Path::new(&root).join(".gitattributes"))?;
+        let attributes = patterns().into_iter().map(|pattern| format!("{pattern} {ATTRIBUTES}"));
+        let mut changed = add_lines(&Path::new(&root).join(".gitattributes"), attributes)?;
+        // Two branches that each commit a backup would conflict over it.
+        let (_, exclusions) = git(&[&"rev-parse", &"--git-path", &"info/exclude"])?;
+        changed.extend(add_lines(Path::new(&exclusions), ["*.bak".to_owned()])?);
         let program = std::env::current_exe().map_err(|cause| Error::io("find", Path::new("mapwright"), &cause))?;
         // Git runs a driver through its own POSIX shell, on Windows too.
         let program =
@@ -98,16 +102,16 @@ fn patterns() -> Vec<String> {
 }
 
 /// Appends the lines that are missing, in the file's own line ending, and says which.
-fn add_attributes(path: &Path) -> Result<Vec<String>> {
+fn add_lines(path: &Path, lines: impl IntoIterator<Item = String>) -> Result<Vec<String>> {
     let mut bytes = if path.exists() { Location::on_disk(path)?.read()? } else { Vec::new() };
     let (mut text, mut added) = (String::from_utf8_lossy(&bytes).into_owned(), Vec::new());
     let ending = if text.contains("\r\n") { "\r\n" } else { "\n" };
-    for line in patterns().into_iter().map(|pattern| format!("{pattern} {ATTRIBUTES}")) {
+    for line in lines {
         if !text.lines().any(|known| known.trim() == line) {
             let new = format!("{}{line}{ending}", if text.is_empty() || text.ends_with('\n') { "" } else { ending });
             bytes.extend(new.bytes());
             text += &new;
-            added.push(format!("added to .gitattributes: {line}"));
+            added.push(format!("added to {}: {line}", path.file_name().unwrap_or_default().display()));
         }
     }
     save_file(path, &bytes, Backup::None).map(|()| added)

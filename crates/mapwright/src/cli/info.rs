@@ -36,10 +36,7 @@ impl Info {
         report.data("facts", facts);
 
         let counts = count_kinds(&level);
-        rows.push([
-            "objects".to_owned(),
-            some_of(counts.iter().map(|&(kind, count)| counted(count, &kind.replace('_', " "))), 100),
-        ]);
+        rows.push(["objects".to_owned(), some_of(counts.iter().map(|&(kind, count)| tally(count, kind)), 100)]);
         report.data(
             "counts",
             counts.into_iter().map(|(kind, count)| (kind.to_owned(), count.into())).collect::<Map<_, Json>>(),
@@ -66,6 +63,12 @@ fn in_words(fact: &Json) -> String {
         Json::Array(items) => some_of(items.iter().map(in_words), 100),
         other => other.to_string(),
     }
+}
+
+/// Some kinds, such as `settings`, are plural already.
+fn tally(count: usize, kind: &str) -> String {
+    let noun = kind.replace('_', " ");
+    if noun.ends_with('s') { format!("{count} {noun}") } else { counted(count, &noun) }
 }
 
 fn count_kinds(level: &Level) -> Vec<(&'static str, usize)> {

@@ -11,7 +11,7 @@ use super::arguments::{Opening, Saving};
 use super::report::{Report, Status};
 use crate::Side;
 use crate::compare::folders::{self, MergedFiles};
-use crate::store::{copy_with, is_same_path};
+use crate::store::copy_with;
 
 /// Merge what two sides did to a level or project
 #[derive(Args)]
@@ -46,8 +46,7 @@ impl Merge {
     pub fn run(self, report: &mut Report) -> Result<()> {
         let prefer = self.prefer.map(|side| [Side::Ours, Side::Theirs][side as usize]);
         let paths = [&self.base, &self.ours, &self.theirs];
-        let backup =
-            if paths.iter().any(|path| is_same_path(path, &self.output)) { self.saving.backup() } else { Backup::None };
+        let backup = self.saving.backup();
         let (merged, files) = match self.opening.folders(paths)? {
             Some([base, ours, theirs]) => {
                 let merged = folders::merge([&base, &ours, &theirs], prefer, &self.opening.options().opener()?)?;

@@ -27,3 +27,23 @@ fn a_folder_survives_pack_and_unpack() {
     sandbox.line(0, "unpack mod.zip again");
     assert_eq!(sandbox.read("again/maps/Ünï code.txt"), b"text");
 }
+
+#[test]
+fn a_replaced_file_is_kept_but_never_shipped() {
+    let sandbox = Sandbox::with_samples();
+    sandbox.write("mod/textures/LAVA.png", "mine");
+    sandbox.line(0, "convert doom/keep.wad mod/keep.map");
+    assert_eq!(sandbox.read("mod/textures/LAVA.png.bak"), b"mine");
+    sandbox.line(0, "pack mod mod.wpk");
+    sandbox.line(0, "unpack mod.wpk again");
+    assert!(sandbox.path("again/keep.map").exists() && !sandbox.path("again/textures/LAVA.png.bak").exists());
+}
+
+#[test]
+fn a_shared_title_or_a_missing_level_is_not_guessed() {
+    let sandbox = Sandbox::with_samples();
+    sandbox.line(0, "edit rpgmaker set map/3 name=Inn");
+    assert_eq!(codes(&sandbox.line(2, "info rpgmaker --map inn")), ["level/unknown"]);
+    let advice = &sandbox.line(2, "edit rpgmaker delete event/1")["findings"][0]["advice"];
+    assert!(advice.as_str().unwrap().contains("--map"));
+}

@@ -65,6 +65,7 @@ fn a_package_holds_the_map_and_only_the_textures_that_were_not_renamed() {
     assert!(sandbox.path("mod/maps/keep.map").exists() && sandbox.path("mod/textures/GRASS.png").exists());
     assert!(!sandbox.path("mod/textures/LAVA.png").exists());
     assert_eq!(codes(&sandbox.line(2, "edit keep.wpk delete face/0")), ["edit/read-only"]);
+    assert_eq!(codes(&sandbox.line(2, "edit keep.wpk -o other.wpk delete face/0")), ["edit/read-only"]);
 }
 
 #[test]
