@@ -3,12 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use mapwright_core::files::{Backup, Content, OutputFile, save};
+use mapwright_core::files::{Backup, Content, Location, OutputFile, save};
 use mapwright_core::scene::UniqueNames;
 use mapwright_core::{Context, Error, Export, Finding, Findings, Format, Options, Result, SceneRequest};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use crate::formats::Detected;
 use crate::store::split;
 use crate::{Level, Written, formats};
 
@@ -58,6 +59,7 @@ impl Level {
         let output = output.as_ref();
         let (folder, name) = split(output)?;
         let (target, mut findings) = (self.target(options, output)?, Findings::default());
+        spare_source(output)?;
         let files = match self.export(target, name, options, &mut findings) {
             // Few formats take a whole project; the others get its one level.
             Err(error) if !self.maps().is_empty() && error.finding().code.starts_with("level/") => {
@@ -159,6 +161,17 @@ impl Level {
         let files = export(&job, &mut met).in_file(self.location.path())?;
         findings.extend(self.about_this(met));
         Ok(files)
+    }
+}
+
+/// Quake's sources and Wrack's maps share an extension, and what we cannot write could never be made again.
+fn spare_source(output: &Path) -> Result<()> {
+    match Location::on_disk(output).and_then(|file| formats::detect(&file)) {
+        Ok(Detected::Readable(format)) if format.is_level && !format.editable && format.export.is_none() => {
+            let error = Error::new("convert/would-replace", format!("this would replace a {}", format.title));
+            Err(error.in_file(output).advise("give the output another name"))
+        }
+        _ => Ok(()),
     }
 }
 

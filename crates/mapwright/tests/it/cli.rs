@@ -47,3 +47,9 @@ fn a_shared_title_or_a_missing_level_is_not_guessed() {
     let advice = &sandbox.line(2, "edit rpgmaker delete event/1")["findings"][0]["advice"];
     assert!(advice.as_str().unwrap().contains("--map"));
 }
+
+#[test]
+fn a_quake_source_is_not_replaced_by_a_wrack_map() {
+    let sandbox = Sandbox::with_samples();
+    assert_eq!(codes(&sandbox.line(2, "convert doom/keep.wad quake/court.map")), ["convert/would-replace"]);
+}
