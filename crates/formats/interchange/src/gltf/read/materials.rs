@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{Affine2, Vec3};
 use mapwright_core::json::Json;
 use mapwright_core::scene::{
-    Alpha, Color, Falloff, Image, Light, LightKind, Lighting, Material, Surface, linear_to_srgb,
+    Alpha, Color, Falloff, Image, Light, LightKind, Lighting, Lightmap, Material, Surface, linear_to_srgb,
 };
 use mapwright_core::{Context, Findings};
 use rustc_hash::FxHashMap;
@@ -21,22 +21,31 @@ pub(super) struct Look {
     pub material: Arc<Material>,
     pub uv_attribute: String,
     pub uv_transform: Affine2,
+    pub lightmap_attribute: Option<String>,
 }
 
 pub(super) fn srgb([r, g, b, a]: [f32; 4]) -> Color {
     [linear_to_srgb(r), linear_to_srgb(g), linear_to_srgb(b), (a * 255.0).round() as u8]
 }
 
-/// Every material of the file, then the one for primitives that name none.
-pub(super) fn read(file: &File<'_>, findings: &mut Findings) -> Vec<Look> {
+/// Every material of the file, then the one for primitives that name none; and their lightmap.
+pub(super) fn read(file: &File<'_>, findings: &mut Findings) -> (Vec<Look>, Option<Lightmap>) {
     let mut images = FxHashMap::default();
     let mut image =
         |number: usize| images.entry(number).or_insert_with(|| Arc::new(load_image(file, number, findings))).clone();
-    items(&file.root["materials"])
-        .iter()
-        .chain([&Json::Null])
-        .map(|material| look(file, material, &mut image))
-        .collect()
+    let materials = items(&file.root["materials"]);
+    // A scene has one lightmap.
+    let first = materials.iter().find_map(|material| lightmap_of(file, material));
+    let look = |material| look(file, material, first.is_some() && lightmap_of(file, material) == first, &mut image);
+    let looks = materials.iter().chain([&Json::Null]).map(look).collect();
+    (looks, first.map(|(number, gain)| Lightmap { image: image(number), gain }))
+}
+
+/// The image and the gain, if a material's occlusion texture is a lightmap that we wrote.
+fn lightmap_of(file: &File<'_>, material: &Json) -> Option<(usize, f32)> {
+    let gain =
+        Some(number(&material["extras"]["lightmap_gain"], 0.0)).filter(|gain| gain.is_finite() && *gain > 0.0)?;
+    Some((index(&file.get("textures", &material["occlusionTexture"]["index"]).ok()?["source"])?, gain))
 }
 
 fn load_image(file: &File<'_>, number: usize, findings: &mut Findings) -> Image {
@@ -53,7 +62,7 @@ fn load_image(file: &File<'_>, number: usize, findings: &mut Findings) -> Image 
     findings.tolerate(image.within(|| format!("image `{name}`"))).unwrap_or_else(|| Image::placeholder(name, 64, 64))
 }
 
-fn look(file: &File<'_>, described: &Json, image: &mut impl FnMut(usize) -> Arc<Image>) -> Look {
+fn look(file: &File<'_>, described: &Json, has_lightmap: bool, image: &mut impl FnMut(usize) -> Arc<Image>) -> Look {
     let (surface, extensions) = (&described["pbrMetallicRoughness"], &described["extensions"]);
     let (base, used) = (numbers(&surface["baseColorFactor"], [1.0; 4]), &surface["baseColorTexture"]);
     let texture = file.get("textures", &used["index"]).unwrap_or(&Json::Null);
@@ -74,7 +83,11 @@ fn look(file: &File<'_>, described: &Json, image: &mut impl FnMut(usize) -> Arc<
         pixelated: file.get("samplers", &texture["sampler"]).is_ok_and(|sampler| sampler["magFilter"] == NEAREST),
         alpha,
         two_sided: described["doubleSided"] == true,
-        lighting: if extensions["KHR_materials_unlit"].is_null() { Lighting::Shaded } else { Lighting::Full },
+        lighting: match extensions["KHR_materials_unlit"] {
+            _ if has_lightmap => Lighting::Lightmap,
+            Json::Null => Lighting::Shaded,
+            _ => Lighting::Full,
+        },
         emission: glow / color.max(Vec3::splat(0.01)),
         surface: match described["extras"]["surface"].as_str() {
             Some("passable") => Surface::Passable,
@@ -93,6 +106,8 @@ fn look(file: &File<'_>, described: &Json, image: &mut impl FnMut(usize) -> Arc<
             -number(&moved["rotation"], 0.0),
             offset.into(),
         ),
+        lightmap_attribute: has_lightmap
+            .then(|| format!("TEXCOORD_{}", index(&described["occlusionTexture"]["texCoord"]).unwrap_or(0))),
     }
 }
 

@@ -41,7 +41,8 @@ pub(super) fn open(format: &'static Format, input: &Input<'_>, findings: &mut Fi
     if let Some((metres_per_unit, children)) = own_root(&file, &roots) {
         (scene.metres_per_unit, roots) = (metres_per_unit, children.to_vec());
     }
-    let (looks, (meshes, visited)) = (materials::read(&file, findings), Default::default());
+    let ((looks, lightmap), (meshes, visited)) = (materials::read(&file, findings), Default::default());
+    scene.lightmap = lightmap;
     let mut reader =
         Reader { file: &file, looks, meshes, visited, metres_per_unit: scene.metres_per_unit as f32, findings };
     scene.nodes = roots.iter().map(|root| reader.node(root, 0)).collect::<Result<_>>()?;
@@ -202,6 +203,10 @@ impl Reader<'_> {
                 .iter_mut()
                 .zip(self.file.read(uvs)?)
                 .for_each(|(corner, uv)| corner.uv = place(uv).unwrap_or_default());
+        }
+        if let Some(uvs) = look.lightmap_attribute.as_ref().and_then(|name| attributes.get(name)) {
+            let place = |uv| Some(DVec2::from(uv).as_vec2()).filter(|uv| uv.is_finite()).unwrap_or_default();
+            corners.iter_mut().zip(self.file.read(uvs)?).for_each(|(corner, uv)| corner.lightmap_uv = place(uv));
         }
         if let Some(colors) = attributes.get("COLOR_0") {
             corners
