@@ -27,6 +27,12 @@ impl Atlas {
         row(0).lerp(row(1), place.y.fract())
     }
 
+    /// Whether even its brightest texel would pass for black on a screen.
+    pub(crate) fn is_black(&self) -> bool {
+        const DIMMEST_SEEN: u8 = 8;
+        self.texels.iter().all(|light| linear_to_srgb(light.max_element()) < DIMMEST_SEEN)
+    }
+
     /// The light in eight bits. What is too bright keeps some of its hue.
     pub(crate) fn image(&self, name: String) -> Image {
         let pixel = |light: &Vec3| {

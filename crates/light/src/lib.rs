@@ -97,6 +97,14 @@ pub fn bake(scene: &Scene, settings: &Settings, progress: &Progress, findings: &
         progress,
     };
     let atlas = Atlas { width: layout.size.x, height: layout.size.y, texels: solver.solve()? };
+    if atlas.is_black() {
+        let warning = Finding::warning("bake/black", "no light reaches any surface, so the lightmap is black");
+        findings.push(
+            warning.advise(
+                "check that the lights are inside the level, as `list` gives its coordinates, and strong enough",
+            ),
+        );
+    }
     Ok(Baked { scene: lit::scene(scene, &world, &layout, &atlas, *in_place), atlas, texel_size: layout.texel_size })
 }
 

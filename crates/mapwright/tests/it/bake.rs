@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::process::Command;
 
+use mapwright_core::scene::Image;
 use mapwright_testkit::{corpus, run, validate_gltf, workspace};
 use serde_json::{Value as Json, json};
 
@@ -90,6 +91,39 @@ fn a_lights_file_changes_the_light_and_a_bad_request_writes_nothing() {
     assert_eq!(codes(&bake(2, "bad.obj", "")), ["format/unknown"]);
     assert!(codes(&sandbox.line(2, "bake rpgmaker bad.glb --map 1")).contains(&"bake/no-geometry"));
     assert!(!sandbox.path("bad.glb").exists());
+}
+
+#[test]
+fn a_bake_that_comes_out_black_says_so() {
+    let sandbox = Sandbox::with_samples();
+    for (height, is_black) in [(90, false), (-90_000, true)] {
+        let lamp = format!("[[light]]\nkind = 'point'\nposition = [0, 0, {height}]\nrange = 300");
+        sandbox.write("lights.toml", format!("version = 1\nlevel_lights = false\n{lamp}"));
+        let report = sandbox.line(0, "bake doom/keep.wad lit.hdr --quality draft --lights lights.toml");
+        assert_eq!(codes(&report).contains(&"bake/black"), is_black);
+    }
+}
+
+#[test]
+fn our_own_gltf_looks_the_same_as_the_lit_level_when_opened() {
+    let sandbox = Sandbox::with_samples();
+    let picture = |level: &str| {
+        sandbox.line(0, &format!("render {level} view.png --view top --size 200x200"));
+        Image::decode("view", &sandbox.read("view.png")).unwrap()
+    };
+    sandbox.line(0, "bake doom/keep.wad lit.map --quality draft");
+    sandbox.line(0, "convert lit.map lit.gltf");
+    let lit = picture("lit.map");
+    let differing = |other: Image| {
+        let differs = |(a, b): &(&[u8; 4], &[u8; 4])| a[1].abs_diff(b[1]) > 4;
+        lit.pixels().iter().zip(other.pixels()).filter(differs).count()
+    };
+    assert!(differing(picture("lit.gltf")) < 100);
+
+    // Without our mark it is plain occlusion.
+    let text = String::from_utf8(sandbox.read("lit.gltf")).unwrap();
+    sandbox.write("lit.gltf", text.replace("lightmap_gain", "other"));
+    assert!(differing(picture("lit.gltf")) > 2000);
 }
 
 /// The octants in each file of a project's `Occlusion` folder, by file name.
