@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::random::{hash, spread, unit};
-use crate::trace::{Blocker, Hit, Ray, Tracer};
+use crate::trace::{BUNDLE, Blocker, Hit, Ray, Tracer};
 
 pub(crate) struct Triangle {
     pub corners: [Vec3; 3],
@@ -175,6 +175,10 @@ impl World {
 
     pub fn closest(&self, ray: &Ray) -> Option<Hit> {
         self.tracer.closest(ray, &|hit| self.stops(hit))
+    }
+
+    pub fn closest_of_each(&self, rays: &[Ray]) -> [Option<Hit>; BUNDLE] {
+        self.tracer.closest_of_each(rays, &|hit| self.stops(hit))
     }
 
     pub fn is_blocked(&self, ray: &Ray, blocker: &mut Blocker) -> bool {

@@ -16,7 +16,7 @@ use crate::Progress;
 use crate::lights::Rig;
 use crate::lights::source::{gathered_share, strength};
 use crate::random::{GOLDEN, hash, spread, unit};
-use crate::trace::Ray;
+use crate::trace::{BUNDLE, Hit, Ray};
 use crate::world::{Triangle, World, blend};
 
 /// The shares of a surface's vertex light that stay on it, that it gives off, and that a ceiling gives off besides.
@@ -53,6 +53,14 @@ struct Eye {
     position: Vec3,
     axes: [Vec3; 3],
     facing: Vec3,
+}
+
+impl Eye {
+    fn ray(&self, local: Vec3) -> Ray {
+        let direction = blend(self.axes, local);
+        // A smooth normal can lean so far that a ray would start into the surface.
+        Ray::endless(self.position, direction - self.facing * (2.0 * direction.dot(self.facing).min(0.0)))
+    }
 }
 
 pub(super) struct Gather<'a> {
@@ -121,12 +129,8 @@ impl<'a> Gather<'a> {
         Eye { position: receiver.position, axes: [x, y, receiver.normal], facing }
     }
 
-    fn look(&self, eye: &Eye, local: Vec3) -> Sight {
-        let direction = blend(eye.axes, local);
-        // A smooth normal can lean so far that a ray would start into the surface.
-        let direction = direction - eye.facing * (2.0 * direction.dot(eye.facing).min(0.0));
+    fn sight(&self, eye: &Eye, ray: &Ray, hit: Option<Hit>) -> Sight {
         let world = self.texels.world;
-        let hit = world.closest(&Ray::endless(eye.position, direction));
         let Some((hit, target)) =
             hit.map(|hit| (hit, &self.targets[hit.triangle as usize])).filter(|(_, target)| !target.is_sky)
         else {
@@ -142,7 +146,8 @@ impl<'a> Gather<'a> {
             let triangle = &world.triangles[hit.triangle as usize];
             let paint = world.paint(triangle);
             if hit.is_front || paint.material.two_sided {
-                let view = local.z * direction.dot(triangle.facing).abs() * triangle.area / (PI * hit.distance.powi(2));
+                let slant = ray.direction.dot(eye.axes[2]).abs() * ray.direction.dot(triangle.facing).abs();
+                let view = slant * triangle.area / (PI * hit.distance.powi(2));
                 sight.light += paint.glow * gathered_share(view);
             }
         }
@@ -202,7 +207,8 @@ impl<'a> Gather<'a> {
         let eyes: Vec<Eye> = members.iter().map(|&at| self.eye(at)).collect();
         relay.seen.reserve_exact(lattice.0.len());
         for (index, eye) in eyes.iter().cycle().take(lattice.0.len()).enumerate() {
-            let sight = self.look(eye, lattice.direction(index, shift));
+            let ray = eye.ray(lattice.direction(index, shift));
+            let sight = self.sight(eye, &ray, self.texels.world.closest(&ray));
             relay.found += sight.light * relay.per_ray;
             relay.seen.extend(sight.texel.and_then(|at| patch_of.get(at)).filter(|&&patch| patch != u32::MAX));
         }
@@ -215,18 +221,22 @@ impl<'a> Gather<'a> {
         move |members| self.gather(members, &lattice, reflected)
     }
 
-    /// The texels of a patch shift one lattice by less than its spacing. So together they make a finer one, and rays
-    /// that follow each other take much the same way through the tree.
+    /// The texels of a patch shift one lattice by less than its spacing. So together they make a finer one, and their
+    /// rays of one number take much the same way through the tree.
     fn gather(&self, members: &[usize], lattice: &Lattice, reflected: &[Vec3]) -> Vec<Estimate> {
         let count = lattice.0.len();
         let seed = hash(members[0] as u32, 3);
         let start = Vec2::new(unit(seed), unit(hash(seed, 4)));
         let shift = |member: usize| Lattice::shift(start + spread(member as u32, seed) / (count as f32).sqrt());
         let eyes: Vec<_> = members.iter().enumerate().map(|(member, &at)| (self.eye(at), shift(member))).collect();
-        let mut sums = [[glam::Vec4::ZERO; 2]; 16];
+        let mut sums = [[glam::Vec4::ZERO; 2]; BUNDLE];
+        let mut rays = Vec::with_capacity(eyes.len());
         for index in 0..count {
-            for ((eye, shift), sums) in eyes.iter().zip(&mut sums) {
-                let sight = self.look(eye, lattice.direction(index, *shift));
+            rays.clear();
+            rays.extend(eyes.iter().map(|(eye, shift)| eye.ray(lattice.direction(index, *shift))));
+            let hits = self.texels.world.closest_of_each(&rays);
+            for ((((eye, _), ray), hit), sums) in eyes.iter().zip(&rays).zip(hits).zip(&mut sums) {
+                let sight = self.sight(eye, ray, hit);
                 let light = sight.light + sight.texel.and_then(|at| reflected.get(at)).unwrap_or(&Vec3::ZERO);
                 sums[index % 2] += light.extend((1.0 - sight.distance / self.occlusion_distance).max(0.0));
             }

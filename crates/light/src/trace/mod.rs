@@ -1,42 +1,31 @@
 //! The ray tracer: a tree of boxes, eight to a node, with eight triangles to a leaf.
+//!
+//! The walks and their tests are inlined into a dispatch, which is what compiles them for each instruction set.
 
 mod build;
+mod bundle;
+mod pages;
+mod probe;
+mod split;
+mod tree;
 mod walk;
 
 use fearless_simd::{Level, dispatch};
 use glam::Vec3;
 
-const WIDTH: usize = 8;
+use self::pages::Pages;
+use self::tree::{Leaf, Node, Tree};
 
-/// Set in a link that leads to a leaf.
-const LEAF: u32 = 1 << 31;
+/// The most rays that are traced together.
+pub const BUNDLE: usize = 16;
 
-/// Set in the number of a triangle that may have holes.
-const SEE_THROUGH: u32 = 1 << 31;
-
-type Lanes = [f32; WIDTH];
-
-#[derive(Clone)]
-#[repr(C, align(64))]
-struct Node {
-    /// Low X, high X, low Y and so on. An unused lane is inside out, so that no ray meets it.
-    planes: [Lanes; 6],
-    links: [u32; WIDTH],
-}
-
-#[derive(Clone)]
-#[repr(C, align(64))]
-struct Leaf {
-    /// By axis, then by corner. An unused lane is not a number.
-    corners: [[Lanes; 3]; 3],
-    triangles: [u32; WIDTH],
-}
+/// A number, the corners, and whether it may have holes.
+type Triangle = (u32, [Vec3; 3], bool);
 
 /// Triangles, arranged for finding what a ray meets.
 pub struct Tracer {
-    nodes: Vec<Node>,
-    leaves: Vec<Leaf>,
-    /// A length that rounding errors stay below.
+    nodes: Pages<Node>,
+    leaves: Pages<Leaf>,
     slack: f32,
     level: Level,
 }
@@ -87,17 +76,27 @@ impl Ray {
 
 impl Tracer {
     /// Arranges triangles, each given with its number and whether it may have holes.
-    pub fn new(triangles: &[(u32, [Vec3; 3], bool)]) -> Self {
+    pub fn new(triangles: &[Triangle]) -> Self {
         build::build(triangles)
     }
 
     /// The first thing that a ray meets. Of two faces back to back, it is the one that faces the ray.
     pub fn closest(&self, ray: &Ray, stops: Stops<'_>) -> Option<Hit> {
-        dispatch!(self.level, simd => walk::closest(simd, self, ray, stops))
+        dispatch!(self.level, simd => walk::closest(simd, self.tree(), ray, stops))
+    }
+
+    /// The same for each of 1 to [`BUNDLE`] rays. It is faster if they start close together and go much the same way.
+    pub fn closest_of_each(&self, rays: &[Ray], stops: Stops<'_>) -> [Option<Hit>; BUNDLE] {
+        dispatch!(self.level, simd => bundle::closest(simd, self.tree(), rays, stops))
     }
 
     /// Whether a ray meets anything.
     pub fn is_blocked(&self, ray: &Ray, stops: Stops<'_>, blocker: &mut Blocker) -> bool {
-        dispatch!(self.level, simd => walk::is_blocked(simd, self, ray, stops, blocker))
+        dispatch!(self.level, simd => walk::is_blocked(simd, self.tree(), ray, stops, blocker))
+    }
+
+    #[inline(always)]
+    fn tree(&self) -> Tree<'_> {
+        Tree { nodes: &self.nodes, leaves: &self.leaves, slack: self.slack }
     }
 }

@@ -1,6 +1,6 @@
 //! The tracer against plain arithmetic.
 
-use mapwright_light::trace::{Blocker, Ray, Tracer};
+use mapwright_light::trace::{BUNDLE, Blocker, Hit, Ray, Tracer};
 use mapwright_testkit::Random;
 
 use crate::*;
@@ -46,6 +46,21 @@ fn it_finds_what_trying_every_triangle_finds() {
 }
 
 #[test]
+fn a_bundle_finds_what_its_rays_find_alone() {
+    let mut random = Random(3);
+    let triangles: Vec<_> =
+        (0..3000).map(|_| [point(&mut random); 3].map(|at| at + point(&mut random) * 0.1)).collect();
+    let (tracer, stops) = (tracer(&triangles), |hit: &Hit| hit.triangle % 4 != 1);
+    for (count, spread) in (1..=BUNDLE).flat_map(|count| [0.0, 0.1, 1.0].map(|spread| (count, spread))) {
+        let ends = [point(&mut random), point(&mut random)];
+        let mut near = |end: usize| ends[end] + point(&mut random) * spread;
+        let rays: Vec<Ray> = (0..count).map(|_| Ray::between(near(0), near(1))).collect();
+        let alone = std::array::from_fn(|at| tracer.closest(rays.get(at)?, &stops));
+        assert_eq!(tracer.closest_of_each(&rays, &stops), alone);
+    }
+}
+
+#[test]
 fn no_ray_slips_through_a_shared_edge_or_corner() {
     let centre = vec3(1000.3, -517.1, 77.7);
     let mut triangles: Vec<_> = room(-Vec3::ONE, Vec3::ONE)
@@ -69,5 +84,6 @@ fn no_ray_slips_through_a_shared_edge_or_corner() {
         assert!(
             tracer.closest(&ray, &|_| true).is_some() && tracer.is_blocked(&ray, &|_| true, &mut Blocker::default())
         );
+        assert!(tracer.closest_of_each(&[ray], &|_| true)[0].is_some());
     }
 }
