@@ -1,4 +1,4 @@
-//! Embree 4, loaded at run time from the library that `MAPWRIGHT_EMBREE` names, or else from the system's.
+//! Embree 4, loaded at run time from the library that `MAPWRIGHT_EMBREE` names.
 
 #![allow(unsafe_code, reason = "the peer is a C library")]
 
@@ -11,12 +11,17 @@ use mapwright_light::trace::Ray;
 
 type Handle = *mut c_void;
 type Query = unsafe extern "C" fn(Handle, *mut RayHit, Handle);
+type PacketQuery = unsafe extern "C" fn(*const Valid, Handle, *mut Packet, *mut Arguments);
+
+/// The widest packet that Embree traces as one with AVX2.
+const PACKET: usize = 8;
 
 const TRIANGLES: u32 = 0;
 const INDEX_BUFFER: u32 = 0;
 const VERTEX_BUFFER: u32 = 1;
 const UINT3: u32 = 0x5003;
 const FLOAT3: u32 = 0x9003;
+const COHERENT: u32 = 1 << 16;
 
 /// `RTCRayHit`, with room for the instance stack of any build.
 #[repr(C, align(16))]
@@ -28,12 +33,35 @@ struct RayHit {
     hit: [u32; 12],
 }
 
+/// `RTCRayHit8`: the fields of a ray, then those of a hit, each for all eight rays.
+#[repr(C, align(32))]
+struct Packet {
+    origin_near_direction_time_far: [[f32; PACKET]; 9],
+    mask_id_and_flags: [[u32; PACKET]; 3],
+    hit: [[u32; PACKET]; 9],
+}
+
+/// Which rays of a packet count.
+#[repr(C, align(32))]
+struct Valid([i32; PACKET]);
+
+/// `RTCIntersectArguments` and `RTCOccludedArguments`.
+#[repr(C)]
+struct Arguments {
+    flags: u32,
+    features: u32,
+    context_and_callbacks: [Handle; 3],
+    least_width: f32,
+}
+
 /// A scene with Embree's default settings, which are its fastest to trace without splitting triangles.
 pub struct Embree {
     device: Handle,
     scene: Handle,
     intersect: Query,
     occluded: Query,
+    intersect_packet: PacketQuery,
+    occluded_packet: PacketQuery,
     /// Never unloaded, since its threads outlive a scene.
     library: &'static Library,
 }
@@ -47,11 +75,11 @@ macro_rules! call {
 
 impl Embree {
     pub fn new(triangles: &[[Vec3; 3]]) -> Self {
-        let path = std::env::var_os("MAPWRIGHT_EMBREE").unwrap_or_else(|| libloading::library_filename("embree4"));
+        let path = std::env::var_os("MAPWRIGHT_EMBREE").unwrap_or_default();
         let (count, indices) = (triangles.len(), Vec::from_iter(0..3 * triangles.len() as u32));
         // SAFETY: the signatures are those of `rtcore.h`, and each buffer is made as large as what is copied into it.
         unsafe {
-            let library = Library::new(&path).expect("MAPWRIGHT_EMBREE names Embree 4's library");
+            let library = Library::new(path).expect("MAPWRIGHT_EMBREE names Embree 4's library");
             let library = &*Box::leak(Box::new(library));
             let device = call!(library, rtcNewDevice(null::<c_char>()) -> Handle);
             let scene = call!(library, rtcNewScene(device) -> Handle);
@@ -65,7 +93,9 @@ impl Embree {
             call!(library, rtcCommitScene(scene) -> ());
             let [intersect, occluded] =
                 ["rtcIntersect1", "rtcOccluded1"].map(|name| *library.get(name.as_bytes()).unwrap());
-            Self { device, scene, intersect, occluded, library }
+            let [intersect_packet, occluded_packet] =
+                ["rtcIntersect8", "rtcOccluded8"].map(|name| *library.get(name.as_bytes()).unwrap());
+            Self { device, scene, intersect, occluded, intersect_packet, occluded_packet, library }
         }
     }
 
@@ -75,6 +105,35 @@ impl Embree {
 
     pub fn is_blocked(&self, ray: &Ray) -> bool {
         self.far_after(self.occluded, ray) < 0.0
+    }
+
+    /// How many rays hit something, traced in packets. Embree has another method for those that are said to be coherent.
+    pub fn count_hits(&self, rays: &[Ray], is_coherent: bool) -> usize {
+        let fars = rays.chunks(PACKET).flat_map(|packet| self.fars_after(self.intersect_packet, packet, is_coherent));
+        rays.iter().zip(fars).filter(|(ray, far)| *far < ray.reach).count()
+    }
+
+    pub fn count_blocked(&self, rays: &[Ray], is_coherent: bool) -> usize {
+        let fars = rays.chunks(PACKET).flat_map(|packet| self.fars_after(self.occluded_packet, packet, is_coherent));
+        fars.filter(|&far| far < 0.0).count()
+    }
+
+    fn fars_after(&self, query: PacketQuery, rays: &[Ray], is_coherent: bool) -> [f32; PACKET] {
+        let mut packet = Packet {
+            origin_near_direction_time_far: [[0.0; PACKET]; 9],
+            mask_id_and_flags: [u32::MAX, 0, 0].map(|value| [value; PACKET]),
+            hit: [[u32::MAX; PACKET]; 9],
+        };
+        for (lane, Ray { origin: from, direction: to, reach }) in rays[..PACKET].iter().enumerate() {
+            let values = [from.x, from.y, from.z, 0.0, to.x, to.y, to.z, 0.0, *reach];
+            packet.origin_near_direction_time_far.iter_mut().zip(values).for_each(|(field, value)| field[lane] = value);
+        }
+        let flags = if is_coherent { COHERENT } else { 0 };
+        let mut arguments =
+            Arguments { flags, features: u32::MAX, context_and_callbacks: [null_mut(); 3], least_width: 0.0 };
+        // SAFETY: as for one ray.
+        unsafe { query(&Valid([-1; PACKET]), self.scene, &raw mut packet, &raw mut arguments) };
+        packet.origin_near_direction_time_far[8]
     }
 
     fn far_after(&self, query: Query, ray: &Ray) -> f32 {

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use glam::{Vec2, Vec3};
 use mapwright_core::scene::{Bounds, Scene};
-use mapwright_light::trace::{Blocker, Ray, Tracer};
+use mapwright_light::trace::{BUNDLE, Blocker, Ray, Tracer};
 use mapwright_testkit::Random;
 
 use crate::light_embree::Embree;
@@ -12,13 +12,13 @@ use crate::measure::figure;
 
 const RAYS: usize = 1 << 18;
 
-/// The rays of a batch start close together and go much the same way, as those of neighbouring texels do.
-const BATCH: usize = 16;
-
 /// The tracers take turns, and each slice of this many rays counts with its best time. So whatever else the
 /// machine does hardly shows.
 const SLICE: usize = 1 << 8;
 const ROUNDS: usize = 5;
+
+/// A way to trace some rays, which counts those that meet something.
+type Method<'a> = &'a dyn Fn(&[Ray]) -> usize;
 
 pub fn triangles_of(scene: &Scene) -> Vec<[Vec3; 3]> {
     let mut triangles = Vec::new();
@@ -43,22 +43,31 @@ pub fn million(triangles: &[[Vec3; 3]]) -> Vec<[Vec3; 3]> {
 
 pub fn compare(name: &str, triangles: &[[Vec3; 3]]) {
     let numbered: Vec<_> = (0..).zip(triangles).map(|(number, &corners)| (number, corners, false)).collect();
-    let (ours, embree) = (Tracer::new(&numbered), Embree::new(triangles));
+    let (ours, embree) = (Tracer::new(&numbered), &Embree::new(triangles));
     println!("  {name}, {} triangles", triangles.len());
-    for (kind, batch) in [("scattered", 1), ("batched", BATCH)] {
-        let (bounces, shadows) = rays(triangles, batch);
-        let closest = |ray: &Ray| ours.closest(ray, &|_| true).is_some();
-        race(&format!("closest hit, {kind}"), &bounces, closest, |ray| embree.closest(ray).is_some());
+    let our_hits = |rays: &[Ray]| rays.iter().filter_map(|ray| ours.closest(ray, &|_| true)).count();
+    let our_bundles = |rays: &[Ray]| ours.closest_of_each(rays, &|_| true).iter().flatten().count();
+    let our_blocked =
+        |rays: &[Ray]| rays.iter().filter(|ray| ours.is_blocked(ray, &|_| true, &mut Blocker::default())).count();
+    let our_remembered = |rays: &[Ray]| {
         let mut blocker = Blocker::default();
-        let is_blocked = |ray: &Ray| {
-            blocker = if batch == 1 { Blocker::default() } else { blocker };
-            ours.is_blocked(ray, &|_| true, &mut blocker)
-        };
-        race(&format!("shadow, {kind}"), &shadows, is_blocked, |ray| embree.is_blocked(ray));
-    }
+        rays.iter().filter(|ray| ours.is_blocked(ray, &|_| true, &mut blocker)).count()
+    };
+    let hits = |rays: &[Ray]| rays.iter().filter_map(|ray| embree.closest(ray)).count();
+    let blocked = |rays: &[Ray]| rays.iter().filter(|ray| embree.is_blocked(ray)).count();
+
+    let (bounces, shadows) = rays(triangles, 1);
+    race("closest hit, scattered", &bounces, &our_hits, &[&hits]);
+    race("shadow, scattered", &shadows, &our_blocked, &[&blocked]);
+    let (bounces, shadows) = rays(triangles, BUNDLE);
+    let packets = [false, true].map(|is_coherent| move |rays: &[Ray]| embree.count_hits(rays, is_coherent));
+    race("closest hit, batched", &bounces, &our_bundles, &[&hits, &packets[0], &packets[1]]);
+    let packets = [false, true].map(|is_coherent| move |rays: &[Ray]| embree.count_blocked(rays, is_coherent));
+    race("shadow, batched", &shadows, &our_remembered, &[&blocked, &packets[0], &packets[1]]);
 }
 
-/// Rays from random points of the surfaces: in random directions, and toward points above other surfaces.
+/// Rays from random points of the surfaces: in random directions, and toward points above other surfaces. Those
+/// of a batch start close together and go much the same way, as those of neighbouring texels do.
 fn rays(triangles: &[[Vec3; 3]], batch: usize) -> (Vec<Ray>, Vec<Ray>) {
     let mut random = Random(1);
     let lift = Bounds::around(triangles.concat()).size().length() * 1e-5;
@@ -84,19 +93,24 @@ fn rays(triangles: &[[Vec3; 3]], batch: usize) -> (Vec<Ray>, Vec<Ray>) {
     (bounces, shadows)
 }
 
-fn race(label: &str, rays: &[Ray], mut ours: impl FnMut(&Ray) -> bool, mut embree: impl FnMut(&Ray) -> bool) {
-    fn timed(slice: &[Ray], best: &mut f64, trace: &mut impl FnMut(&Ray) -> bool) {
-        let start = Instant::now();
-        std::hint::black_box(slice.iter().filter(|ray| trace(ray)).count());
-        *best = best.min(start.elapsed().as_secs_f64());
+/// Prints our speed beside that of the fastest of Embree's methods.
+fn race(label: &str, rays: &[Ray], ours: Method<'_>, embree: &[Method<'_>]) {
+    for theirs in embree {
+        let differing: usize = rays.chunks(BUNDLE).map(|batch| ours(batch).abs_diff(theirs(batch))).sum();
+        assert!(differing * 500 < rays.len(), "the tracers disagree on {differing} rays");
     }
-    let differing = rays.iter().filter(|ray| ours(ray) != embree(ray)).count();
-    assert!(differing * 500 < rays.len(), "the tracers disagree on {differing} rays");
-    let mut times = vec![[f64::MAX; 2]; rays.len() / SLICE];
+    let methods = [&[ours], embree].concat();
+    let mut times = vec![vec![f64::MAX; rays.len() / SLICE]; methods.len()];
     for _ in 0..ROUNDS {
-        rays.chunks(SLICE).zip(&mut times).for_each(|(slice, best)| timed(slice, &mut best[0], &mut ours));
-        rays.chunks(SLICE).zip(&mut times).for_each(|(slice, best)| timed(slice, &mut best[1], &mut embree));
+        for (method, times) in methods.iter().zip(&mut times) {
+            for (slice, best) in rays.chunks(SLICE).zip(times) {
+                let start = Instant::now();
+                std::hint::black_box(slice.chunks(BUNDLE).map(method).sum::<usize>());
+                *best = best.min(start.elapsed().as_secs_f64());
+            }
+        }
     }
-    let [ours, embree] = [0, 1].map(|side| rays.len() as f64 / 1e6 / times.iter().map(|best| best[side]).sum::<f64>());
-    figure(&format!("  {label}"), format!("{ours:8.1} Mrays/s, Embree {embree:.1}: {:.2} times", ours / embree));
+    let speeds: Vec<f64> = times.iter().map(|times| rays.len() as f64 / 1e6 / times.iter().sum::<f64>()).collect();
+    let (ours, best) = (speeds[0], speeds[1..].iter().copied().fold(0.0, f64::max));
+    figure(&format!("  {label}"), format!("{ours:8.1} Mrays/s, Embree {best:.1}: {:.2} times", ours / best));
 }
