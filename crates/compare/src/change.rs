@@ -70,8 +70,12 @@ impl Change {
 
 impl fmt::Display for Change {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let places = self.file.as_deref().into_iter().chain(self.address.as_ref().map(Address::as_str));
-        places.into_iter().try_for_each(|place| write!(f, "{place}: "))?;
+        write_place(f, self.file.as_deref(), self.address.as_ref())?;
         f.write_str(&self.text)
     }
+}
+
+/// Starts a line about an object.
+pub(crate) fn write_place(f: &mut fmt::Formatter<'_>, file: Option<&str>, address: Option<&Address>) -> fmt::Result {
+    file.into_iter().chain(address.map(Address::as_str)).try_for_each(|place| write!(f, "{place}: "))
 }

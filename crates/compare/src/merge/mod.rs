@@ -16,6 +16,7 @@ use mapwright_core::{
 use serde::Serialize;
 
 use self::plan::Plan;
+use crate::change::write_place;
 use crate::inventory::Inventory;
 use crate::matching::Matching;
 
@@ -66,8 +67,7 @@ impl Conflict {
 
 impl fmt::Display for Conflict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let places = self.file.as_deref().into_iter().chain(self.address.as_ref().map(Address::as_str));
-        places.into_iter().try_for_each(|place| write!(f, "{place}: "))?;
+        write_place(f, self.file.as_deref(), self.address.as_ref())?;
         write!(f, "{} (ours: {}; theirs: {})", self.text, self.ours, self.theirs)
     }
 }
