@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use crate::Result;
 
-type Extract = dyn Fn(usize) -> Result<Vec<u8>> + Send + Sync;
+type Extract = dyn Fn(usize, u64) -> Result<Vec<u8>> + Send + Sync;
 
 /// Named members that are unpacked on demand. Mount one with [`Location::mounted`](super::Location::mounted).
 pub struct Archive {
@@ -27,6 +27,14 @@ impl Archive {
         members: impl IntoIterator<Item = (String, u64)>,
         extract: impl Fn(usize) -> Result<Vec<u8>> + Send + Sync + 'static,
     ) -> Self {
+        Self::streamed(members, move |index, _| extract(index))
+    }
+
+    /// Like [`Archive::new`], but `extract` is also told how many of the first bytes are wanted, and may stop there.
+    pub(super) fn streamed(
+        members: impl IntoIterator<Item = (String, u64)>,
+        extract: impl Fn(usize, u64) -> Result<Vec<u8>> + Send + Sync + 'static,
+    ) -> Self {
         let member = |(index, (path, size)): (usize, (String, u64))| {
             let path = path.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).collect::<Vec<_>>().join("/");
             (!path.is_empty()).then(|| (path.to_lowercase(), Member { path, size, index }))
@@ -45,8 +53,8 @@ impl Archive {
         self.members.get(&path.to_lowercase())
     }
 
-    pub(super) fn read(&self, member: &Member) -> Result<Vec<u8>> {
-        (self.extract)(member.index)
+    pub(super) fn read(&self, member: &Member, wanted: u64) -> Result<Vec<u8>> {
+        (self.extract)(member.index, wanted)
     }
 
     /// The members at any depth below a folder, in order.

@@ -267,8 +267,9 @@ impl Location {
                 let member = mount.archive.member(inner);
                 let member =
                     member.ok_or_else(|| Error::io("read", &self.path, &io::ErrorKind::IsADirectory.into()))?;
-                let mut bytes = mount.archive.read(member).in_file(&self.path)?;
-                bytes.truncate(offset.saturating_add(length) as usize);
+                let end = offset.saturating_add(length);
+                let mut bytes = mount.archive.read(member, end).in_file(&self.path)?;
+                bytes.truncate(end as usize);
                 bytes.drain(..bytes.len().min(offset as usize));
                 Ok(bytes)
             }

@@ -44,17 +44,20 @@ fn index(reader: impl Read + Seek + Send + 'static) -> Result<Archive> {
     };
     let members = (0..zip.len()).map(member).collect::<Result<Vec<_>>>()?;
     let zip = Mutex::new(zip);
-    Ok(Archive::new(members, move |index| {
+    Ok(Archive::streamed(members, move |index, wanted| {
         let mut zip = zip.lock().unwrap_or_else(PoisonError::into_inner);
-        let entry = zip.by_index(index).map_err(damaged)?;
+        let mut entry = zip.by_index(index).map_err(damaged)?;
         let (packed, size) = (entry.compressed_size(), entry.size());
         if !limits::may_unpack(packed, size) {
             return Err(Error::new("file/too-large", format!("{packed} bytes claim to unpack to {size}")));
         }
-        // One byte more than stated, so that the reader reaches the end and tests the checksum.
-        let mut bytes = Vec::new();
-        entry.take(size + 1).read_to_end(&mut bytes).map_err(damaged)?;
-        if bytes.len() as u64 == size { Ok(bytes) } else { Err(damaged("a member has another size than stated")) }
+        let mut bytes = vec![0; wanted.min(size) as usize];
+        entry.read_exact(&mut bytes).map_err(damaged)?;
+        // The checksum is tested only by a read at the end.
+        if wanted >= size && entry.read(&mut [0]).map_err(damaged)? > 0 {
+            return Err(damaged("a member is larger than stated"));
+        }
+        Ok(bytes)
     }))
 }
 
@@ -78,6 +81,17 @@ fn pack_folder(folder: &Location, _extension: &str) -> Result<Vec<u8>> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_head_is_read_without_the_rest_and_the_whole_is_checked() {
+        let mut bytes = pack(&[OutputFile::new("stored.png", *b"head and tail")]).unwrap();
+        let tail = bytes.windows(4).position(|window| window == b"tail").unwrap();
+        bytes[tail] = b'f';
+        let file = Location::memory_file("a.zip", bytes);
+        let member = Location::mounted(&file, mount(&file).unwrap()).find("stored.png").unwrap();
+        assert_eq!(member.read_range(1, 3).unwrap(), b"ead");
+        assert_eq!(member.read().unwrap_err().finding().code, "file/bad-archive");
+    }
 
     #[test]
     fn what_is_packed_is_found_again() {
