@@ -45,18 +45,20 @@ impl Image {
 
     /// A picture whose pixel at (x, y) is what `pixel` gives.
     pub fn from_fn(name: impl Into<String>, width: u32, height: u32, mut pixel: impl FnMut(u32, u32) -> Color) -> Self {
-        let places = (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
-        Self::new(name, width, height, places.map(|(x, y)| pixel(x, y)).collect())
+        let mut pixels = Vec::with_capacity(width as usize * height as usize);
+        (0..height).for_each(|y| pixels.extend((0..width).map(|x| pixel(x, y))));
+        Self::new(name, width, height, pixels)
     }
 
     /// A quiet checker pattern for a missing texture, with a tint of its own for each name.
     pub fn placeholder(name: &str, width: u32, height: u32) -> Self {
         let [r, g, b, ..] = xxhash_rust::xxh3::xxh3_64(name.to_lowercase().as_bytes()).to_le_bytes();
         let (width, height) = (width.clamp(2, 1024), height.clamp(2, 1024));
-        let image = Self::from_fn(name, width, height, |x, y| {
-            let base = if (x * 2 / width + y * 2 / height).is_multiple_of(2) { 140 } else { 122 };
-            [base + r / 4, base + g / 4, base + b / 4, 255]
-        });
+        let [light, dark] = [140, 122].map(|base| [base + r / 4, base + g / 4, base + b / 4, 255]);
+        let row = |left, right| (0..width).map(|x| if x * 2 < width { left } else { right }).collect::<Vec<_>>();
+        let (top, bottom) = (row(light, dark), row(dark, light));
+        let rows: Vec<&[Color]> = (0..height).map(|y| if y * 2 < height { &top[..] } else { &bottom[..] }).collect();
+        let image = Self::new(name, width, height, rows.concat());
         Self { is_placeholder: true, ..image }
     }
 
