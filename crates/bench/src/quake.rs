@@ -4,25 +4,38 @@
 
 use std::process::Command;
 
-use mapwright_core::files::{Location, OutputFile, zip};
+use mapwright_core::files::{Location, zip};
 use mapwright_core::{Findings, SceneRequest};
 use mapwright_testkit as kit;
 
 use crate::measure::{Bench, figure, time};
 
-/// Prints the median seconds of an import with no post-processing, and so with no validation.
+/// Prints the median seconds of an import with no post-processing, and so with no validation; those of the first
+/// import; and the number of triangles.
 const ASSIMP: &str = "
 import ctypes, sys, time
 assimp = ctypes.CDLL(sys.argv[1])
 assimp.aiImportFile.restype = ctypes.c_void_p
+number = lambda address: ctypes.c_uint.from_address(address).value
+pointer = lambda address: ctypes.c_void_p.from_address(address).value
 def once():
     start = time.perf_counter()
     scene = assimp.aiImportFile(sys.argv[2].encode(), 0)
-    seconds = time.perf_counter() - start
+    imported = time.perf_counter()
     assert scene, 'assimp refused the level'
+    triangles = sum(number(pointer(pointer(scene + 24) + 8 * mesh) + 8) for mesh in range(number(scene + 16)))
+    counted = time.perf_counter()
     assimp.aiReleaseImport(ctypes.c_void_p(scene))
-    return seconds
-print(sorted(once() for _ in range(11))[5])
+    return imported - start + time.perf_counter() - counted, triangles
+runs = [once() for _ in range(11)]
+print(sorted(runs)[5][0], *runs[0])
+";
+
+/// Packs a level with zlib, as the usual tools do.
+const PACK: &str = "
+import sys, zipfile
+with zipfile.ZipFile(sys.argv[2], 'w', getattr(zipfile, 'ZIP_' + sys.argv[1])) as pk3:
+    pk3.write(sys.argv[3], 'maps/level.bsp')
 ";
 
 pub fn run(bench: &Bench) {
@@ -39,25 +52,36 @@ pub fn run(bench: &Bench) {
     }
 }
 
-/// Assimp reads a level only from a pk3, so both get the same one, with the level alone in it.
+/// Assimp reads a level only from a pk3, so both get the same ones, with the level alone in them. Both sides' times
+/// include freeing the scene. Assimp leaves out patches and entities, and keeps the pages of light apart.
 fn beside_assimp(bench: &Bench, name: &str, library: &str) {
-    let (loose, pk3) = (kit::corpus(&format!("quake3/{name}.bsp")), bench.path(&format!("{name}.pk3")));
-    let member = OutputFile::new(format!("maps/{name}.bsp"), std::fs::read(&loose).unwrap());
-    std::fs::write(&pk3, zip::pack(&[member]).unwrap()).unwrap();
     let read = |file: &Location| {
-        kit::open(&mapwright_quake::BSP, file)
-            .unwrap()
-            .scene(&SceneRequest::default(), &mut Findings::default())
-            .unwrap()
+        let document = kit::open(&mapwright_quake::BSP, file).unwrap();
+        document.scene(&SceneRequest::default(), &mut Findings::default()).unwrap()
     };
+    let loose = kit::corpus(&format!("quake3/{name}.bsp"));
+    let triangles = read(&Location::on_disk(&loose).unwrap()).triangle_count();
     let from_file = time(&format!("read {name}.bsp into a scene"), || read(&Location::on_disk(&loose).unwrap()));
-    let from_pk3 = time("  the same from a pk3", || {
-        let file = Location::on_disk(&pk3).unwrap();
-        read(&Location::mounted(&file, zip::mount(&file).unwrap()).files()[0])
-    });
-    let peer: f64 = kit::run(Command::new("python3").args(["-c", ASSIMP, library]).arg(&pk3)).trim().parse().unwrap();
-    let ratios = format!("{:.1} times the file, {:.1} times the pk3", peer / from_file, peer / from_pk3);
-    figure("  assimp, from the pk3", format!("{:8.2} ms: {ratios}", peer * 1000.0));
+    for method in ["STORED", "DEFLATED"] {
+        // A folder for each, since the archives beside a level are searched for its textures.
+        let folder = bench.path(&format!("{name}-{method}"));
+        let pk3 = folder.join("level.pk3");
+        std::fs::create_dir(folder).unwrap();
+        kit::run(Command::new("python3").args(["-c", PACK, method]).args([&pk3, &loose]));
+        let member = || {
+            let file = Location::on_disk(&pk3).unwrap();
+            Location::mounted(&file, zip::mount(&file).unwrap()).files().remove(0)
+        };
+        let ours = time(&format!("  from a {} pk3", method.to_lowercase()), || read(&member()));
+        let unpacking = time("    of which unpacking", || member().read().unwrap());
+        let printed = kit::run(Command::new("python3").args(["-c", ASSIMP, library]).arg(&pk3));
+        let numbers: Vec<f64> = printed.split_whitespace().flat_map(str::parse).collect();
+        let [peer, first, peer_triangles] = numbers[..] else { panic!("assimp printed {printed}") };
+        figure("    assimp", format!("{:8.2} ms, and {:.2} ms the first time", peer * 1000.0, first * 1000.0));
+        let [same, file, floor] = [ours, from_file, unpacking].map(|seconds| peer / seconds);
+        figure("    assimp over ours: pk3, loose file, unpacking alone", format!("{same:8.1} {file:.1} {floor:.1}"));
+        figure("    triangles: ours, assimp's", format!("{triangles:8} {peer_triangles}"));
+    }
 }
 
 /// One floor with pillars on it, which is the hard case for removing buried faces.
