@@ -36,71 +36,97 @@ impl<const N: usize> Grid<N> {
     }
 
     /// Counter-clockwise triangles over the points, with alternating diagonals and none without area.
-    pub fn triangles(&self) -> impl Iterator<Item = [u32; 3]> {
-        let cells = (0..self.height() - 1).flat_map(|row| (0..self.width - 1).map(move |column| (column, row)));
-        let halves = cells.flat_map(|(column, row)| {
-            let [a, b, c, d] = [0, 1, self.width + 1, self.width].map(|step| (row * self.width + column + step) as u32);
-            if (column + row).is_multiple_of(2) { [[a, b, c], [a, c, d]] } else { [[a, b, d], [b, c, d]] }
-        });
-        halves.filter(|triangle| {
-            let [a, b, c] = triangle.map(|index| Vec3::from_slice(&self.points[index as usize]));
-            (b - a).cross(c - a) != Vec3::ZERO
-        })
-    }
-
-    fn transposed(&self) -> Self {
-        let columns = (0..self.width).flat_map(|column| self.points.iter().skip(column).step_by(self.width));
-        Self { width: self.height(), points: columns.copied().collect() }
-    }
-
-    /// The grid with the curves of each row turned into points, each span in its number of steps.
-    fn divided(&self, steps: &[usize]) -> Self {
-        let mut points = Vec::new();
-        for row in self.points.chunks_exact(self.width) {
-            for (span, &count) in row.windows(3).step_by(2).zip(steps) {
-                points.extend((0..count).map(|step| on_curve(span, step as f32 / count as f32)));
+    pub fn triangles(&self) -> Vec<[u32; 3]> {
+        let mut triangles = Vec::with_capacity(self.points.len() * 2);
+        for row in 0..self.height() - 1 {
+            for column in 0..self.width - 1 {
+                let (a, d) = (row * self.width + column, (row + 1) * self.width + column);
+                let (b, c) = (a + 1, d + 1);
+                let mut add = |a: usize, b: usize, c: usize| {
+                    let at = |index: usize| Vec3::from_slice(&self.points[index]);
+                    if (at(b) - at(a)).cross(at(c) - at(a)) != Vec3::ZERO {
+                        triangles.push([a as u32, b as u32, c as u32]);
+                    }
+                };
+                let is_even = (column + row).is_multiple_of(2);
+                add(a, b, if is_even { c } else { d });
+                add(if is_even { a } else { b }, c, d);
             }
-            points.push(row[self.width - 1]);
         }
-        Self { width: steps.iter().sum::<usize>() + 1, points }
+        triangles
     }
+
+    /// The surface, with each span of a row and of a column in its number of steps.
+    fn divided(&self, across: &[usize], down: &[usize]) -> Self {
+        let [width, height] = [across, down].map(|steps| steps.iter().sum::<usize>() + 1);
+        let mut rows = Vec::with_capacity(width * self.height());
+        for row in self.points.chunks_exact(self.width) {
+            for (span, &count) in row.windows(3).step_by(2).zip(across) {
+                rows.extend(shares(count).map(|t| on_curve([&span[0], &span[1], &span[2]], t)));
+            }
+            rows.push(row[self.width - 1]);
+        }
+        let mut points = Vec::with_capacity(width * height);
+        for (span, &count) in rows.windows(3 * width).step_by(2 * width).zip(down) {
+            for t in shares(count) {
+                points.extend((0..width).map(|x| on_curve([&span[x], &span[width + x], &span[2 * width + x]], t)));
+            }
+        }
+        points.extend_from_slice(&rows[rows.len() - width..]);
+        Self { width, points }
+    }
+}
+
+fn shares(count: usize) -> impl Iterator<Item = f32> {
+    (0..count).map(move |step| step as f32 / count as f32)
 }
 
 /// The sum is symmetric, so a neighbour that runs the other way gets the same bits.
-fn on_curve<const N: usize>(span: &[[f32; N]], t: f32) -> [f32; N] {
+fn on_curve<const N: usize>([a, b, c]: [&[f32; N]; 3], t: f32) -> [f32; N] {
     let s = 1.0 - t;
-    std::array::from_fn(|i| (span[0][i] * (s * s) + span[2][i] * (t * t)) + span[1][i] * (2.0 * s * t))
+    std::array::from_fn(|i| (a[i] * (s * s) + c[i] * (t * t)) + b[i] * (2.0 * s * t))
 }
 
-/// Turns grids of control points, whose sides are odd and at least 3, into grids of points within about
-/// `tolerance` of the surface. Spans that share a curve, in any of the grids, get the same number of steps.
-pub fn tessellate<const N: usize>(patches: &[Grid<N>], tolerance: f32) -> Vec<Grid<N>> {
-    let (mut needs, mut alike, mut owners) = (Vec::new(), Sets::default(), FxHashMap::default());
-    for grid in patches.iter().flat_map(|patch| [patch.clone(), patch.transposed()]) {
-        for left in (0..grid.width - 1).step_by(2) {
-            let (span, mut bulge) = (alike.add(), 0f32);
-            for row in 0..grid.height() {
-                let [a, b, c] = [0, 1, 2].map(|step| grid.position(left + step, row));
-                bulge = bulge.max((a + c - 2.0 * b).length() / 4.0);
-                let [a, b, c] = [a, b, c].map(|point| (point * 8.0).round().as_ivec3().to_array());
-                if row.is_multiple_of(2) && (a != b || b != c) {
-                    alike.join(span, *owners.entry([a.min(c), b, a.max(c)]).or_insert(span));
+/// How many steps each span needs: for every patch those along its rows, then those along its columns.
+fn steps<const N: usize>(patches: &[Grid<N>], tolerance: f32) -> Vec<usize> {
+    let (mut needs, mut alike) = (Vec::new(), Sets::default());
+    let mut owners = FxHashMap::default();
+    owners.reserve(patches.iter().map(|patch| patch.points.len() / 2).sum());
+    for patch in patches {
+        // Each direction, as how many points there are along it and across it, and how far apart they are stored.
+        let (in_row, in_column) = ((patch.width, 1), (patch.height(), patch.width));
+        for ((length, along), (lines, across)) in [(in_row, in_column), (in_column, in_row)] {
+            for start in (0..length - 1).step_by(2) {
+                let (span, mut bulge) = (alike.add(), 0f32);
+                for line in 0..lines {
+                    let at = |step: usize| Vec3::from_slice(&patch.points[line * across + (start + step) * along]);
+                    bulge = bulge.max((at(0) + at(2) - 2.0 * at(1)).length() / 4.0);
+                    let key = |step| (at(step) * 8.0).round().as_ivec3().to_array();
+                    let curve = line.is_multiple_of(2).then(|| (key(0), key(1), key(2)));
+                    if let Some((a, b, c)) = curve.filter(|(a, b, c)| a != b || b != c) {
+                        alike.join(span, *owners.entry([a.min(c), b, a.max(c)]).or_insert(span));
+                    }
                 }
+                needs.push(((bulge / tolerance).sqrt().ceil() as usize).clamp(1, MOST_STEPS).next_power_of_two());
             }
-            needs.push(((bulge / tolerance).sqrt().ceil() as usize).clamp(1, MOST_STEPS).next_power_of_two());
         }
     }
     for span in 0..needs.len() {
         let root = alike.root(span);
         needs[root] = needs[root].max(needs[span]);
     }
-    let mut steps = (0..needs.len()).map(|span| needs[alike.root(span)]);
-    let mut divide = |grid: &Grid<N>| grid.divided(&steps.by_ref().take(grid.width / 2).collect::<Vec<_>>());
-    let surface = |patch| {
-        let columns = divide(patch).transposed();
-        divide(&columns).transposed()
-    };
-    patches.iter().map(surface).collect()
+    (0..needs.len()).map(|span| needs[alike.root(span)]).collect()
+}
+
+/// Turns grids of control points, whose sides are odd and at least 3, into grids of points within about
+/// `tolerance` of the surface. Spans that share a curve, in any of the grids, get the same number of steps.
+pub fn tessellate<const N: usize>(patches: &[Grid<N>], tolerance: f32) -> impl Iterator<Item = Grid<N>> {
+    let (steps, mut used) = (steps(patches, tolerance), 0);
+    patches.iter().map(move |patch| {
+        let (across, down) = steps[used..][..patch.width / 2 + patch.height() / 2].split_at(patch.width / 2);
+        used += across.len() + down.len();
+        patch.divided(across, down)
+    })
 }
 
 #[cfg(test)]
@@ -112,9 +138,9 @@ mod tests {
         let row = |y: f32, bulge: f32| [[0.1, y, 0.0], [50.3, y, bulge], [100.7, y, 0.0]];
         let sharp = Grid { width: 3, points: [row(0.0, 5.0), row(10.0, 100.0), row(20.0, 200.0)].concat() };
         let mut gentle = Grid { width: 3, points: [row(-20.0, 5.0), row(-10.0, 5.0), row(0.0, 5.0)].concat() };
-        assert_eq!(tessellate(&[gentle.clone()], 1.0)[0].width, 3);
+        assert_eq!(tessellate(&[gentle.clone()], 1.0).next().unwrap().width, 3);
         gentle.points.reverse();
-        let surfaces = tessellate(&[sharp, gentle], 1.0);
+        let surfaces: Vec<_> = tessellate(&[sharp, gentle], 1.0).collect();
         let [a, b] = [0, 1].map(|index| &surfaces[index].points[..surfaces[index].width]);
         assert_eq!(a.len(), 17);
         assert!(a.iter().eq(b.iter().rev()));

@@ -10,11 +10,11 @@ use crate::level::Contents;
 use crate::objects::address;
 
 /// Keys that name a file with geometry of its own.
-const MODEL_KEYS: [&str; 4] = ["model", "model2", "file", "_external_map"];
-const MODEL_EXTENSIONS: [&str; 10] = ["mdl", "md2", "md3", "ase", "obj", "iqm", "lwo", "bsp", "vmf", "map"];
+const MODEL_KEYS: [&str; 3] = ["model", "model2", "_external_map"];
+const MODEL_EXTENSIONS: [&str; 9] = ["mdl", "md2", "md3", "ase", "obj", "iqm", "lwo", "bsp", "map"];
 
 pub(crate) fn soundness(contents: &Contents, faces: &Faces, findings: &mut Findings) {
-    for (index, _) in faces.list.iter().enumerate().filter(|(_, face)| !faces.is_sound(face)).take(1) {
+    for (index, _) in faces.list.iter().enumerate().filter(|(_, face)| !face.is_sound).take(1) {
         let message = format!("face {index} has a corner outside any world; such faces are left out");
         findings.push(Finding::warning("quake/bad-face", message).advise("compile the level again"));
     }
@@ -33,7 +33,7 @@ pub(crate) fn start(contents: &Contents, findings: &mut Findings) {
     }
 }
 
-/// Lists the models, overlays and instances that are only markers in the scene.
+/// Lists the models and decals that are only markers in the scene.
 pub(crate) fn left_out(contents: &Contents, findings: &mut Findings) {
     let is_model = |file: &&str| {
         file.rsplit_once('.').is_some_and(|(_, end)| MODEL_EXTENSIONS.iter().any(|e| e.eq_ignore_ascii_case(end)))
@@ -48,9 +48,9 @@ pub(crate) fn left_out(contents: &Contents, findings: &mut Findings) {
             findings.push(Finding::hint("quake/decal-left-out", "a decal is left out").at(address(index)));
         }
     }
-    let message = format!("left out, with a marker for each use, is {}", counted(files.len(), "outside model"));
+    let message = format!("model files are not read, so markers stand for {}", counted(files.len(), "model"));
     let warning = Finding::warning("quake/model-left-out", format!("{message}: {}", some_of(files, 8)));
-    let warning = warning.advise("each marker's keys name its model");
+    let warning = warning.advise("import the models with another tool; each marker has the place and the file name");
     findings.extend(users.into_iter().map(|index| warning.clone().at(address(index))));
 }
 

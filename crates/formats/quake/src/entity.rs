@@ -1,9 +1,9 @@
 //! Entities: lists of keys and values.
 
 use glam::{EulerRot, Quat, Vec3};
-use mapwright_core::Result;
 use mapwright_core::binary::until_nul;
 use mapwright_core::text::decode;
+use mapwright_core::{Context, Findings, Result};
 
 use crate::tokens::{Tokens, array, numbers};
 
@@ -22,7 +22,9 @@ const STARTS: [&str; 8] = [
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Entity {
     /// In the order of the file; a key may repeat.
-    pub keys: Vec<(String, String)>,
+    keys: Vec<(String, String)>,
+    /// In lower case, since the games take any.
+    class: String,
     /// The faces that it is made of, which lie relative to its origin.
     pub model: Option<usize>,
 }
@@ -30,7 +32,13 @@ pub(crate) struct Entity {
 impl Entity {
     /// A world for a level that names none.
     pub fn world() -> Self {
-        Self { keys: vec![("classname".into(), "worldspawn".into())], model: None }
+        let mut world = Self::default();
+        world.add("classname", "worldspawn");
+        world
+    }
+
+    pub fn keys(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.keys.iter().map(|(key, value)| (key.as_str(), value.as_str()))
     }
 
     /// The last value of a key, as in the games.
@@ -39,11 +47,21 @@ impl Entity {
     }
 
     pub fn add(&mut self, key: &str, value: impl Into<String>) {
-        self.keys.push((key.to_owned(), value.into()));
+        let value = value.into();
+        if key.eq_ignore_ascii_case("classname") {
+            self.class = value.to_ascii_lowercase();
+        }
+        self.keys.push((key.to_owned(), value));
+    }
+
+    /// Replaces every value of a key with these numbers.
+    pub fn set(&mut self, key: &str, numbers: &[f32]) {
+        self.keys.retain(|(name, _)| !name.eq_ignore_ascii_case(key));
+        self.add(key, numbers.iter().map(f32::to_string).collect::<Vec<_>>().join(" "));
     }
 
     pub fn class(&self) -> &str {
-        self.get("classname").unwrap_or("")
+        &self.class
     }
 
     pub fn number(&self, key: &str) -> Option<f32> {
@@ -79,7 +97,7 @@ impl Entity {
 
     /// How good a place to start it is, 0 being the best; `None` if it is no player start.
     pub fn start_rank(&self) -> Option<usize> {
-        let rank = STARTS.iter().position(|class| self.class().eq_ignore_ascii_case(class))?;
+        let rank = STARTS.iter().position(|class| self.class == *class)?;
         // A start with a name is where one arrives from another level.
         Some(rank * 2 + usize::from(self.get("targetname").is_some()))
     }
@@ -95,22 +113,35 @@ pub(crate) fn rotation(angles: Vec3) -> Quat {
     Quat::from_euler(EulerRot::ZYX, angles.y.to_radians(), angles.x.to_radians(), angles.z.to_radians())
 }
 
-/// Reads the entities of a compiled level. The first is the world.
-pub(crate) fn parse(lump: &[u8]) -> Result<Vec<Entity>> {
+/// Reads the entities of a compiled level. The first is the world. The faces are of use without them, so a fault in
+/// the text only ends the list.
+pub(crate) fn parse(lump: &[u8], findings: &mut Findings) -> Vec<Entity> {
     let text = decode(until_nul(lump));
     let (mut tokens, mut entities) = (Tokens::new(&text, b"{}"), Vec::new());
     while tokens.peek().is_some() {
-        tokens.expect("{")?;
-        let mut entity = Entity::default();
-        while !tokens.accept("}") {
-            entity.add(tokens.word("a key")?.text, tokens.word("a value")?.text);
-        }
-        entity.model = entity.get("model").and_then(|model| model.strip_prefix('*')?.parse().ok());
+        let entity = next(&mut tokens).within(|| format!("entity {} and all after it are left out", entities.len()));
+        let Some(entity) = findings.tolerate(entity) else { break };
         entities.push(entity);
     }
     if entities.is_empty() {
         entities.push(Entity::world());
     }
     entities[0].model = Some(0);
-    Ok(entities)
+    entities
+}
+
+fn next(tokens: &mut Tokens<'_>) -> Result<Entity> {
+    tokens.expect("{")?;
+    let mut entity = Entity::default();
+    loop {
+        match tokens.word("a key or `}`")? {
+            end if end.is("}") => break,
+            key => match tokens.word("a value")? {
+                end if end.is("}") => break,
+                value => entity.add(key.text, value.text),
+            },
+        }
+    }
+    entity.model = entity.get("model").and_then(|model| model.strip_prefix('*')?.parse().ok());
+    Ok(entity)
 }

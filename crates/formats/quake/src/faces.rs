@@ -3,13 +3,17 @@
 use std::ops::Range;
 
 use glam::{Vec2, Vec3};
-use mapwright_core::scene::{Corner, Lighting, Lightmap};
+use mapwright_core::scene::{Bounds, Corner, Lighting, Lightmap};
 
 /// No game's world reaches this far from the origin.
-pub(crate) const WORLD_EXTENT: f32 = 1_048_576.0;
+const WORLD_EXTENT: f32 = 1_048_576.0;
 
 /// How far the triangles of a curved surface may stray from it.
 pub(crate) const PATCH_TOLERANCE: f32 = 1.0;
+
+pub(crate) fn is_in_world(point: Vec3) -> bool {
+    point.abs().cmple(Vec3::splat(WORLD_EXTENT)).all()
+}
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Faces {
@@ -17,11 +21,19 @@ pub(crate) struct Faces {
     pub vertices: Vec<Corner>,
     /// Counter-clockwise, counting from their face's first vertex.
     pub triangles: Vec<[u32; 3]>,
-    /// Runs of `list` that do not overlap.
-    pub models: Vec<Range<usize>>,
+    pub models: Vec<Model>,
     pub lightmap: Option<Lightmap>,
     /// Whether texture coordinates are still to be divided by the size of the picture.
     pub in_texels: bool,
+}
+
+/// The world, or the shape of an entity.
+#[derive(Clone, Debug)]
+pub(crate) struct Model {
+    /// A run of [`Faces::list`] that overlaps no other.
+    pub faces: Range<usize>,
+    /// The box that the level states, which is all that is left of a trigger in Quake 3. It may be empty.
+    pub bounds: Bounds,
 }
 
 #[derive(Clone, Debug)]
@@ -31,13 +43,16 @@ pub(crate) struct Face {
     pub vertices: Range<usize>,
     /// `None` if the vertices are a counter-clockwise ring.
     pub triangles: Option<Range<usize>>,
+    /// Whether every corner is a place in the world.
+    pub is_sound: bool,
 }
 
 impl Faces {
     pub fn add_ring(&mut self, texture: usize, lighting: Lighting, ring: impl IntoIterator<Item = Corner>) {
         let first = self.vertices.len();
         self.vertices.extend(ring);
-        self.list.push(Face { texture, lighting, vertices: first..self.vertices.len(), triangles: None });
+        let is_sound = self.vertices[first..].iter().all(|corner| is_in_world(corner.position));
+        self.list.push(Face { texture, lighting, vertices: first..self.vertices.len(), triangles: None, is_sound });
     }
 
     pub fn add_mesh(
@@ -47,20 +62,14 @@ impl Faces {
         vertices: impl IntoIterator<Item = Corner>,
         triangles: impl IntoIterator<Item = [u32; 3]>,
     ) {
-        let (first, first_triangle) = (self.vertices.len(), self.triangles.len());
-        self.vertices.extend(vertices);
+        let (face, first) = (self.list.len(), self.triangles.len());
+        self.add_ring(texture, lighting, vertices);
         self.triangles.extend(triangles);
-        let triangles = Some(first_triangle..self.triangles.len());
-        self.list.push(Face { texture, lighting, vertices: first..self.vertices.len(), triangles });
+        self.list[face].triangles = Some(first..self.triangles.len());
     }
 
     pub fn corners(&self, face: &Face) -> &[Corner] {
         &self.vertices[face.vertices.clone()]
-    }
-
-    /// Whether every corner is a place in the world.
-    pub fn is_sound(&self, face: &Face) -> bool {
-        self.corners(face).iter().all(|corner| corner.position.abs().cmple(Vec3::splat(WORLD_EXTENT)).all())
     }
 }
 

@@ -20,6 +20,11 @@ pub(crate) fn array<const N: usize>(text: &str) -> Option<[f64; N]> {
     numbers(text).take(N).collect::<Vec<_>>().try_into().ok()
 }
 
+/// Old Macs end a line with a carriage return alone.
+fn ends_line(byte: u8, text: &str, at: usize) -> bool {
+    byte == b'\n' || (byte == b'\r' && text.as_bytes().get(at + 1) != Some(&b'\n'))
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Token<'a> {
     pub text: &'a str,
@@ -28,7 +33,7 @@ pub(crate) struct Token<'a> {
 
 impl Token<'_> {
     pub fn is(self, mark: &str) -> bool {
-        !self.quoted && self.text == mark
+        !self.quoted && self.text.eq_ignore_ascii_case(mark)
     }
 }
 
@@ -47,7 +52,7 @@ impl<'a> Tokens<'a> {
 
     fn take(&mut self, length: usize) -> &'a str {
         let (taken, rest) = self.rest.split_at(length);
-        self.line += taken.bytes().filter(|&byte| byte == b'\n').count();
+        self.line += taken.bytes().enumerate().filter(|&(at, byte)| ends_line(byte, self.rest, at)).count();
         self.rest = rest;
         taken
     }
@@ -60,7 +65,7 @@ impl<'a> Tokens<'a> {
         loop {
             self.take_until(|byte| byte > b' ');
             match self.rest.as_bytes() {
-                [b'/', b'/', ..] | [b';', ..] => self.take_until(|byte| byte == b'\n'),
+                [b'/', b'/', ..] | [b';', ..] => self.take_until(|byte| byte == b'\n' || byte == b'\r'),
                 [b'/', b'*', ..] => self.take(self.rest.find("*/").map_or(self.rest.len(), |end| end + 2)),
                 _ => return,
             };
@@ -85,9 +90,27 @@ impl<'a> Tokens<'a> {
         self.clone().next()
     }
 
+    /// Whether the next word is this mark.
+    pub fn is_at(&self, mark: &str) -> bool {
+        self.peek().is_some_and(|token| token.is(mark))
+    }
+
     /// Takes the next word if it is this mark.
     pub fn accept(&mut self, mark: &str) -> bool {
-        self.peek().is_some_and(|token| token.is(mark)) && self.next().is_some()
+        self.is_at(mark) && self.next().is_some()
+    }
+
+    /// The text that is not yet read, with its comments.
+    pub fn rest(&self) -> &'a str {
+        self.rest
+    }
+
+    /// The next word with any marks in it, as in the name `{fence`.
+    pub fn name(&mut self, what: &str) -> Result<Token<'a>> {
+        let marks = std::mem::take(&mut self.marks);
+        let name = self.word(what);
+        self.marks = marks;
+        name
     }
 
     pub fn error(&self, message: impl Into<String>) -> Error {

@@ -1,6 +1,7 @@
 //! The places where a level's textures may be.
 
-use std::sync::{Arc, OnceLock};
+use std::path::Path;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use mapwright_core::files::{Assets, Location, zip};
 use mapwright_core::scene::Image;
@@ -27,13 +28,36 @@ pub(super) struct Library {
     wads: FxHashMap<String, WadEntry>,
     shaders: FxHashMap<String, Shader>,
     palette: OnceLock<Option<Palette>>,
+    /// The folders of one path in all roots. Most pictures are not in most roots, and asking the disk is slow.
+    folders: Cache<Assets>,
+    pictures: Cache<Result<Arc<Image>>>,
 }
 
-/// A folder and its archives, of which the later in the alphabet win, as in the games.
-fn with_archives(folder: Location, findings: &mut Findings) -> Vec<Location> {
+/// Values that are each made once, by the first thread to ask.
+struct Cache<T>(Mutex<FxHashMap<String, Arc<OnceLock<T>>>>);
+
+impl<T: Clone> Cache<T> {
+    fn new() -> Self {
+        Self(Mutex::default())
+    }
+
+    fn get(&self, key: &str, make: impl FnOnce() -> T) -> T {
+        let slot = self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(key.to_owned()).or_default().clone();
+        slot.get_or_init(make).clone()
+    }
+}
+
+pub(super) fn without_extension(path: &str) -> &str {
+    let is_known = |end: &str| PICTURES.iter().chain(&["vtf"]).any(|known| known.eq_ignore_ascii_case(end));
+    path.rsplit_once('.').filter(|(_, end)| is_known(end)).map_or(path, |(stem, _)| stem)
+}
+
+/// A folder and those of its archives that are not `mounted` yet. The later in the alphabet win, as in the games.
+fn with_archives(folder: Location, mounted: &FxHashSet<&Path>, findings: &mut Findings) -> Vec<Location> {
     let is_part = |file: &Location| file.stem().rsplit_once('_').is_some_and(|(_, end)| end.parse::<u16>().is_ok());
     let mount = |file: Location| {
         let mount = match file.extension().as_str() {
+            _ if mounted.contains(file.path()) => return None,
             "pak" => archive::mount_pak,
             "pk3" => zip::mount,
             "vpk" if !is_part(&file) => archive::mount_vpk,
@@ -55,7 +79,8 @@ fn roots(level: &Level, findings: &mut Findings) -> Assets {
     let bases: Vec<_> = beside.flat_map(|folder| BASE_FOLDERS.map(|name| folder.find(name))).flatten().collect();
     let mut seen = FxHashSet::default();
     let places = games.into_iter().chain(level.assets.roots()).chain(&bases).filter(|place| seen.insert(place.path()));
-    let places: Vec<Location> = places.flat_map(|place| with_archives(place.clone(), findings)).collect();
+    let mounted = above.iter().filter(|place| place.disk_path().is_none()).map(Location::path).collect();
+    let places: Vec<Location> = places.flat_map(|place| with_archives(place.clone(), &mounted, findings)).collect();
     let own = level.contents.pack.iter().chain(above.first());
     let mut seen = FxHashSet::default();
     Assets::new(own.chain(&places).filter(|place| seen.insert(place.path())).cloned())
@@ -96,15 +121,23 @@ impl Library {
             }
         }
         let needs_sizes = !std::ptr::eq(level.format, &crate::BSP);
-        Self { game, assets, needs_sizes, level: level.file.clone(), wads, shaders, palette: OnceLock::new() }
+        let (palette, folders, pictures) = (OnceLock::new(), Cache::new(), Cache::new());
+        Self { game, assets, needs_sizes, level: level.file.clone(), wads, shaders, palette, folders, pictures }
     }
 
     /// The picture at a path, whose extension may be missing or wrong.
-    pub fn picture(&self, path: &str) -> Result<Option<Image>> {
-        let known = path.rsplit_once('.').filter(|(_, end)| PICTURES.iter().any(|e| e.eq_ignore_ascii_case(end)));
-        let stem = known.map_or(path, |(stem, _)| stem);
-        let Some(file) = self.assets.find_any(stem, &PICTURES) else { return Ok(None) };
-        Image::decode(stem.trim_start_matches("textures/"), &file.read()?).in_file(file.path()).map(Some)
+    pub fn picture(&self, path: &str) -> Result<Option<Arc<Image>>> {
+        let stem = without_extension(path);
+        let (folder, name) = stem.rsplit_once(['/', '\\']).unwrap_or(("", stem));
+        let in_roots = || Assets::new(self.assets.roots().iter().filter_map(|root| root.find(folder)));
+        let Some(file) = self.folders.get(folder, in_roots).find_any(name, &PICTURES) else { return Ok(None) };
+        self.decoded(stem.trim_start_matches("textures/"), &file, |name, bytes| Image::decode(name, bytes)).map(Some)
+    }
+
+    /// A file's picture, which all materials that call it by this name share.
+    pub fn decoded(&self, name: &str, file: &Location, decode: fn(&str, &[u8]) -> Result<Image>) -> Result<Arc<Image>> {
+        let key = format!("{name}:{}", file.path().display());
+        self.pictures.get(&key, || decode(name, &file.read()?).in_file(file.path()).map(Arc::new))
     }
 
     pub fn find(&self, texture: &Texture) -> Result<Found> {
@@ -145,12 +178,12 @@ impl Library {
         let (picture, [flags, contents, value]) = Miptex::read_wal(&file.read()?).in_file(file.path())?;
         // A compiled level has the flags that count; a source may leave them to the file.
         let traits = if self.needs_sizes { Traits::of_quake2(contents, flags, value) } else { Traits::default() };
-        Ok(Some(Found { image: Some(Arc::new(self.painted(name, &picture, true))), traits, ..Found::default() }))
+        Ok(Some(Found { image: Some(self.painted(name, &picture, true)), traits, ..Found::default() }))
     }
 
-    fn painted(&self, name: &str, picture: &Miptex, has_holes: bool) -> Image {
+    fn painted(&self, name: &str, picture: &Miptex, has_holes: bool) -> Arc<Image> {
         let of_game = || self.palette.get_or_init(|| self.find_palette()).unwrap_or_else(grey_palette);
-        picture.image(name, &picture.palette.as_deref().copied().unwrap_or_else(of_game), has_holes)
+        picture.image(name, &picture.palette.as_deref().copied().unwrap_or_else(of_game), has_holes).into()
     }
 
     fn find_palette(&self) -> Option<Palette> {

@@ -55,8 +55,8 @@ struct Found {
 }
 
 impl Found {
-    fn picture(image: Option<Image>) -> Self {
-        Self { image: image.map(Arc::new), ..Self::default() }
+    fn picture(image: Option<Arc<Image>>) -> Self {
+        Self { image, ..Self::default() }
     }
 }
 
@@ -82,7 +82,7 @@ pub(crate) fn looks(level: &Level, findings: &mut Findings) -> Vec<Look> {
         let size = size.filter(|size| size.min_element() > 0).unwrap_or(UVec2::splat(usual_size(library.game)));
         let material = match nature {
             Nature::Caulk | Nature::Void | Nature::Origin => None,
-            Nature::Sky => Some(sky::material(&texture.name, backdrop.as_ref(), found.image.as_deref(), library.game)),
+            Nature::Sky => Some(sky::material(&texture.name, backdrop.as_ref(), found.image.as_ref(), library.game)),
             _ => {
                 let image = found.image.get_or_insert_with(|| {
                     missing.push(texture.name.clone());

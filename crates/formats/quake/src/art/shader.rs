@@ -46,6 +46,7 @@ pub(super) fn parse(text: &str) -> Vec<(String, Shader)> {
             _ => {}
         }
     }
+    shaders.iter_mut().for_each(|(name, shader)| shader.add_implicit_stage(name));
     shaders
 }
 
@@ -60,7 +61,15 @@ impl Lines {
 
     fn picture(&self) -> Option<&str> {
         let frame = || self.get("animmap")?.split(' ').nth(1);
-        self.get("map").or(self.get("clampmap")).or_else(frame).filter(|path| !path.starts_with(['$', '*']))
+        self.get("map")
+            .or(self.get("clampmap"))
+            .or_else(frame)
+            .filter(|path| !path.starts_with(['$', '*']) && !self.is_lightmap())
+    }
+
+    /// The compiler makes stages with `tcGen lightmap` for light that it stores outside the level.
+    fn is_lightmap(&self) -> bool {
+        self.get("map") == Some("$lightmap") || self.get("lightmap").is_some() || self.get("tcgen") == Some("lightmap")
     }
 
     fn multiplies(&self) -> bool {
@@ -81,6 +90,18 @@ impl Lines {
 }
 
 impl Shader {
+    /// Enemy Territory has one line for a lit picture, with `-` for that of the shader's own name.
+    fn add_implicit_stage(&mut self, name: &str) {
+        for (key, blend) in
+            [("implicitmap", None), ("implicitmask", Some("alphafunc")), ("implicitblend", Some("blendfunc"))]
+        {
+            let Some(path) = self.settings.get(key) else { continue };
+            let picture = ("map", if matches!(path, "" | "-") { name } else { path });
+            let lines = [picture, ("rgbgen", "vertex")].into_iter().chain(blend.map(|key| (key, "blend")));
+            self.stages.push(Lines(lines.map(|(key, rest)| (key.into(), rest.into())).collect()));
+        }
+    }
+
     fn has(&self, parameter: &str) -> bool {
         self.settings.0.iter().any(|(key, rest)| key == "surfaceparm" && rest == parameter)
     }
@@ -113,7 +134,7 @@ impl Shader {
             () => Nature::Wall,
         };
         let takes_light = |stage: &Lines| {
-            stage.get("map") == Some("$lightmap")
+            stage.is_lightmap()
                 || stage.get("rgbgen").is_some_and(|how| how.contains("vertex") || how == "lightingdiffuse")
         };
         Traits {
@@ -137,17 +158,17 @@ impl Shader {
             Some(Nature::Caulk | Nature::Void | Nature::Origin) => None,
             _ => match sky_box.and_then(|name| sky::of_box(|side| library.picture(&format!("{name}_{side}")).ok()?)) {
                 None => first(&[shown, in_editor, Some(name)])?,
-                panorama => panorama,
+                panorama => panorama.map(Arc::new),
             },
         };
         if self.stages.first().is_some_and(Lines::multiplies) && traits.alpha == Some(Alpha::Blend) {
-            image.iter_mut().for_each(as_film);
+            image.iter_mut().map(Arc::make_mut).for_each(as_film);
         }
         let measured = if library.needs_sizes && image.is_some() { first(&[in_editor, Some(name)])? } else { None };
         let sun = ["q3map_sun", "q3map_sunext", "sun"].iter().find_map(|key| array(self.settings.get(key)?));
         let sky = self.settings.number("q3map_skylight").or(self.settings.number("q3map_surfacelight"));
         let size = measured.map(|image| UVec2::new(image.width, image.height));
-        Ok(Found { image: image.map(Arc::new), size, traits, daylight: Daylight { sun, sky } })
+        Ok(Found { image, size, traits, daylight: Daylight { sun, sky } })
     }
 }
 

@@ -17,7 +17,7 @@ const SIDE: u32 = 512;
 pub(super) fn of_world(library: &Library, world: &Entity) -> Option<Arc<Image>> {
     let name = ["skyname", "sky", "_sky"].iter().find_map(|key| world.get(key))?;
     let side = |side: &str| match library.game {
-        Game::Source => vmt::find(library, &format!("skybox/{name}{side}")).ok()?.image.map(Arc::unwrap_or_clone),
+        Game::Source => vmt::find(library, &format!("skybox/{name}{side}")).ok()?.image,
         _ => ["gfx/env", "env"]
             .iter()
             .flat_map(|folder| ["", "_"].map(|gap| format!("{folder}/{name}{gap}{side}")))
@@ -27,7 +27,7 @@ pub(super) fn of_world(library: &Library, world: &Entity) -> Option<Arc<Image>> 
 }
 
 /// The view once around inside a box, from 45 degrees up to somewhat below the horizon.
-pub(super) fn of_box(side: impl Fn(&str) -> Option<Image>) -> Option<Image> {
+pub(super) fn of_box(side: impl Fn(&str) -> Option<Arc<Image>>) -> Option<Image> {
     let walls = ["rt", "bk", "lf", "ft"].into_iter().map(side).collect::<Option<Vec<_>>>()?;
     Some(Image::from_fn("sky", SIDE * 4, SIDE * 5 / 16, |x, y| {
         let turns = (x as f32 + 0.5) / SIDE as f32;
@@ -48,10 +48,10 @@ fn layered(image: &Image) -> Image {
     })
 }
 
-pub(super) fn material(name: &str, backdrop: Option<&Arc<Image>>, own: Option<&Image>, game: Game) -> Material {
+pub(super) fn material(name: &str, backdrop: Option<&Arc<Image>>, own: Option<&Arc<Image>>, game: Game) -> Material {
     let texture = backdrop.cloned().or_else(|| match (game, own?) {
         (Game::Quake, image) if image.width == image.height * 2 => Some(Arc::new(layered(image))),
-        (Game::Quake | Game::Quake3, image) => Some(Arc::new(image.clone())),
+        (Game::Quake | Game::Quake3, image) => Some(image.clone()),
         _ => None,
     });
     let material = texture.map_or_else(|| Material::plain(name, PLAIN_SKY), |image| Material::textured(name, image));

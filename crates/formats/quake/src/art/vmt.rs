@@ -5,7 +5,7 @@ use mapwright_core::text::decode;
 use mapwright_core::{Context, Result};
 use rustc_hash::FxHashMap;
 
-use super::library::Library;
+use super::library::{Library, without_extension};
 use super::{Found, Nature, Traits, vtf};
 use crate::keyvalues::Block;
 use crate::tokens::numbers;
@@ -27,7 +27,7 @@ impl Parameters {
         for _ in 0..MOST_PATCHES {
             let Some(file) = library.assets.find(&path) else { break };
             let text = decode(&file.read()?).to_lowercase();
-            let root = Block::parse(&text).in_file(file.path())?;
+            let root = Block::parse_unclosed(&text).in_file(file.path())?;
             let Some(block) = root.children.first() else { break };
             let changes = block.all("replace").chain(block.all("insert")).chain([block]);
             for &(key, value) in changes.flat_map(|block| &block.values) {
@@ -77,11 +77,11 @@ impl Parameters {
 pub(super) fn find(library: &Library, name: &str) -> Result<Found> {
     let Some(parameters) = Parameters::read(library, name)? else { return Ok(Found::default()) };
     let traits = parameters.traits();
-    let picture = parameters.values.get("$basetexture").map(|path| path.trim_end_matches(".vtf"));
+    let picture = parameters.values.get("$basetexture").map(|path| without_extension(path.trim()));
     let image = match picture.zip(picture.and_then(|path| library.assets.find(&format!("materials/{path}.vtf")))) {
-        Some((path, file)) => Some(vtf::decode(path, &file.read()?).in_file(file.path())?),
+        Some((path, file)) => Some(library.decoded(path, &file, vtf::decode)?),
         // Water is all reflection, and has no picture.
-        None => (traits.nature == Some(Nature::Liquid)).then(|| Image::from_fn(name, 64, 64, |_, _| WATER)),
+        None => (traits.nature == Some(Nature::Liquid)).then(|| Image::from_fn(name, 64, 64, |_, _| WATER).into()),
     };
-    Ok(Found { traits, ..Found::picture(image) })
+    Ok(Found { traits, image, ..Found::default() })
 }

@@ -19,6 +19,11 @@ impl Encoding {
             let bits: u16 = field_le(bytes, 0);
             [(bits >> 11 << 3) as u8, (bits >> 5 << 2) as u8, (bits << 3) as u8, 255]
         }
+        fn from_5551(bytes: &[u8], is_opaque: bool) -> Color {
+            let bits: u16 = field_le(bytes, 0);
+            let alpha = if is_opaque || bits >> 15 == 1 { 255 } else { 0 };
+            [(bits >> 10 << 3) as u8, (bits >> 5 << 3) as u8, (bits << 3) as u8, alpha]
+        }
         Ok(match number {
             0 => Self::Plain(4, |p| [p[0], p[1], p[2], p[3]]),
             1 => Self::Plain(4, |p| [p[3], p[2], p[1], p[0]]),
@@ -33,6 +38,9 @@ impl Encoding {
             15 => Self::Blocks(16, bcdec_rs::bc3),
             16 => Self::Plain(4, |p| [p[2], p[1], p[0], 255]),
             17 => Self::Plain(2, from_565),
+            18 => Self::Plain(2, |p| from_5551(p, true)),
+            19 => Self::Plain(2, |p| [p[1] & 15, p[0] >> 4, p[0] & 15, p[1] >> 4].map(|nibble| nibble * 17)),
+            21 => Self::Plain(2, |p| from_5551(p, false)),
             _ => return Err(Error::new("quake/bad-texture", format!("VTF pixel format {number} is not read"))),
         })
     }

@@ -1,7 +1,7 @@
 //! From brushes to the faces that can be seen: clip, bury, fill the outside, mend.
 
 use glam::{DVec3, Vec2, Vec3};
-use mapwright_core::scene::{Corner, Lighting};
+use mapwright_core::scene::{Bounds, Corner, Lighting};
 use mapwright_core::{Finding, Findings, Place};
 use mapwright_geometry::convex::{Facet, Ring, Solid};
 use mapwright_geometry::patch::{Grid, tessellate};
@@ -14,7 +14,7 @@ use super::mend::mended;
 use super::{Brush, Mapping, Model, Side};
 use crate::art::{Look, Nature};
 use crate::entity::Entity;
-use crate::faces::{Faces, PATCH_TOLERANCE, Projection};
+use crate::faces::{self, Faces, PATCH_TOLERANCE, Projection};
 use crate::objects::address;
 
 /// What a brush is made of. It is the last of these that any of its sides asks for.
@@ -62,7 +62,7 @@ pub(crate) fn compile(models: &[Model], entities: &[Entity], looks: &[Look], fin
         bodies.iter().for_each(|body| add_displacements(body, looks, &mut faces, findings));
         add_patches(model, &mut faces);
         faces.vertices[first_vertex..].iter_mut().for_each(|vertex| vertex.position -= model.origin.as_vec3());
-        faces.models.push(first..faces.list.len());
+        faces.models.push(faces::Model { faces: first..faces.list.len(), bounds: Bounds::EMPTY });
     }
     faces
 }

@@ -1,6 +1,6 @@
-//! The three ways to lay a texture on a side.
+//! The ways to lay a texture on a side.
 
-use glam::{DVec2, DVec3};
+use glam::{DAffine3, DVec2, DVec3};
 
 use crate::faces::Projection;
 
@@ -41,6 +41,26 @@ impl Mapping {
         let (across, down) = (turn.perp().extend(0.0), (turn * -tilt.sin()).extend(-tilt.cos()));
         let row = |[a, b, shift]: [f64; 3]| (across * a + down * b).extend(shift).to_array();
         Self { projection: Projection(rows.map(row)), in_texels: false }
+    }
+
+    /// QuArK's: the texture's corner, and the points that lie 128 texels to its right and above it.
+    pub fn spanned(corner: DVec3, right: DVec3, above: DVec3) -> Self {
+        let (across, down) = (right - corner, corner - above);
+        let normal = across.cross(down);
+        let row = |axis: DVec3| {
+            let axis = axis * 128.0 / normal.length_squared();
+            axis.extend(-axis.dot(corner)).to_array()
+        };
+        Self { projection: Projection([down.cross(normal), normal.cross(across)].map(row)), in_texels: true }
+    }
+
+    /// The mapping that keeps the texture in place on a side that is turned and moved.
+    pub fn moved(self, by: DAffine3) -> Self {
+        let row = |[x, y, z, shift]: [f64; 4]| {
+            let axis = by.transform_vector3(DVec3::new(x, y, z));
+            axis.extend(shift - axis.dot(by.translation)).to_array()
+        };
+        Self { projection: Projection(self.projection.0.map(row)), ..self }
     }
 
     /// Whether the texture would be smeared into lines on a side that faces this way.

@@ -1,6 +1,7 @@
 //! Levels as their authors drew them: brushes, each the space behind some planes.
 
 mod compile;
+mod instance;
 mod map;
 mod mapping;
 mod mend;
@@ -8,9 +9,10 @@ mod vmf;
 
 use glam::DVec3;
 use mapwright_core::text::decode;
-use mapwright_core::{Document, Findings, Format, Input, Probe, Result, Verdict};
+use mapwright_core::{Document, Findings, Format, Input, Probe, Result, Verdict, limits};
 use mapwright_geometry::convex::Plane;
 use mapwright_geometry::patch::Grid;
+use rustc_hash::FxHashMap;
 
 pub(crate) use self::compile::compile;
 use self::mapping::Mapping;
@@ -54,17 +56,37 @@ fn plane_of([a, b, c]: [DVec3; 3]) -> Option<Plane> {
     Plane::through([c, b, a])
 }
 
+/// Takes out what lies in a layer that TrenchBroom omits from export. The world, which is first, is the default layer.
+fn omit_layers(drawn: &mut Vec<(Entity, Model)>) {
+    let ids = drawn.iter().enumerate().filter_map(|(index, (entity, _))| Some((entity.get("_tb_id")?, index)));
+    let holders: FxHashMap<&str, usize> = ids.collect();
+    let holder = |&index: &usize| {
+        let entity = &drawn[index].0;
+        let id = entity.get("_tb_group").or(entity.get("_tb_layer"));
+        let is_layer = index == 0 || entity.get("_tb_type") == Some("_tb_layer");
+        (!is_layer).then(|| id.and_then(|id| holders.get(id).copied()).unwrap_or(0))
+    };
+    let is_omitted = |index: usize| {
+        let layer = std::iter::successors(Some(index), holder).take(limits::DEPTH).last().unwrap_or(index);
+        drawn[layer].0.get("_tb_layer_omit_from_export") == Some("1")
+    };
+    let omitted: Vec<bool> = (0..drawn.len()).map(is_omitted).collect();
+    if omitted[0] {
+        drawn[0].1 = Model::default();
+    }
+    let mut omitted = omitted.into_iter().enumerate();
+    drawn.retain(|_| omitted.next().is_some_and(|(index, is_omitted)| index == 0 || !is_omitted));
+}
+
 /// Puts the world first, gives it the brushes of its groups, and numbers the other models.
 fn arrange(mut drawn: Vec<(Entity, Model)>, is_origin: impl Fn(usize) -> bool) -> (Vec<Entity>, Vec<Model>) {
-    match drawn.iter().position(|(entity, _)| entity.class().eq_ignore_ascii_case("worldspawn")) {
+    match drawn.iter().position(|(entity, _)| entity.class() == "worldspawn") {
         Some(world) => drawn[..=world].rotate_right(1),
         None => drawn.insert(0, (Entity::world(), Model::default())),
     }
+    omit_layers(&mut drawn);
     let (mut entities, mut models) = (Vec::new(), vec![Model::default()]);
     for (mut entity, mut model) in drawn {
-        if entity.get("_tb_layer_omit_from_export") == Some("1") {
-            model = Model::default();
-        }
         if entities.is_empty() || entity.is_part_of_world() {
             entity.model = entities.is_empty().then_some(0);
             models[0].brushes.append(&mut model.brushes);
@@ -72,8 +94,7 @@ fn arrange(mut drawn: Vec<(Entity, Model)>, is_origin: impl Fn(usize) -> bool) -
         } else if !model.brushes.is_empty() || !model.patches.is_empty() {
             let pivot = model.brushes.iter().find(|brush| brush.sides.iter().any(|side| is_origin(side.texture)));
             if let Some(centre) = pivot.and_then(compile::solid).map(|solid| solid.extent.centre().as_vec3()) {
-                entity.keys.retain(|(key, _)| key != "origin");
-                entity.add("origin", format!("{} {} {}", centre.x, centre.y, centre.z));
+                entity.set("origin", &centre.to_array());
             }
             entity.model = Some(models.len());
             models.push(Model { origin: entity.origin().as_dvec3(), ..model });
@@ -113,14 +134,13 @@ pub(crate) fn detect_vmf(probe: &Probe<'_>) -> Verdict {
 }
 
 pub(crate) fn open_map(input: &Input<'_>, _: &mut Findings) -> Result<Box<dyn Document>> {
-    open(input, &crate::MAP, map::read)
+    Ok(level(input, &crate::MAP, map::read(&decode(&input.location.read()?))?))
 }
 
-pub(crate) fn open_vmf(input: &Input<'_>, _: &mut Findings) -> Result<Box<dyn Document>> {
-    open(input, &crate::VMF, vmf::read)
+pub(crate) fn open_vmf(input: &Input<'_>, findings: &mut Findings) -> Result<Box<dyn Document>> {
+    Ok(level(input, &crate::VMF, vmf::read(input, findings)?))
 }
 
-fn open(input: &Input<'_>, format: &'static Format, read: fn(&str) -> Result<Contents>) -> Result<Box<dyn Document>> {
-    let contents = read(&decode(&input.location.read()?))?;
-    Ok(Box::new(Level { format, file: input.location.clone(), assets: input.assets.clone(), contents }))
+fn level(input: &Input<'_>, format: &'static Format, contents: Contents) -> Box<dyn Document> {
+    Box::new(Level { format, file: input.location.clone(), assets: input.assets.clone(), contents })
 }

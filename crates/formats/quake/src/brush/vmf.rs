@@ -1,9 +1,11 @@
 //! The source files of Hammer.
 
 use glam::{DVec3, Vec3};
-use mapwright_core::{Error, Place, Result};
+use mapwright_core::files::Location;
+use mapwright_core::text::decode;
+use mapwright_core::{Error, Findings, Input, Place, Result};
 
-use super::{Brush, MOST_SIDES, Mapping, Model, Side, arrange, plane_of};
+use super::{Brush, MOST_SIDES, Mapping, Model, Side, arrange, instance, plane_of};
 use crate::art::{Texture, Textures};
 use crate::displacement::Displacement;
 use crate::entity::Entity;
@@ -27,21 +29,31 @@ fn required<const N: usize>(block: &Block<'_>, key: &str) -> Result<[f64; N]> {
         .ok_or_else(|| faulty(block, format!("`{key}` of this `{}` needs {N} numbers", block.name)))
 }
 
-pub(super) fn read(text: &str) -> Result<Contents> {
-    let (root, mut textures, mut drawn) = (Block::parse(text)?, Textures::default(), Vec::new());
-    if root.all("world").next().is_none() {
-        return Err(Error::new("quake/not-a-level", "the file has no `world` block"));
-    }
-    for block in root.all("world").chain(every(&root, "entity")) {
-        let mut entity = Entity::default();
-        let outputs = block.all("connections").flat_map(|outputs| &outputs.values);
-        block.values.iter().chain(outputs).for_each(|&(key, value)| entity.add(key, value));
-        let brushes = every(block, "solid").map(|solid| brush(solid, &mut textures)).collect::<Result<_>>()?;
-        drawn.push((entity, Model { brushes, ..Model::default() }));
-    }
+pub(super) fn read(input: &Input<'_>, findings: &mut Findings) -> Result<Contents> {
+    let mut textures = Textures::default();
+    let mut drawn = entities(input.location, &mut textures)?;
+    instance::inline(&mut drawn, input, &mut |file| entities(file, &mut textures), findings);
     let (game, textures) = (Game::Source, textures.list);
     let (entities, models) = arrange(drawn, |texture| textures[texture].is_origin(game));
     Ok(Contents { game, variant: "VMF".into(), entities, textures, shape: Shape::Brushes(models), pack: None })
+}
+
+/// What is drawn in one file, with the world first.
+fn entities(file: &Location, textures: &mut Textures) -> Result<Vec<(Entity, Model)>> {
+    let bytes = file.read()?;
+    let text = decode(&bytes);
+    let root = Block::parse(&text)?;
+    if root.all("world").next().is_none() {
+        return Err(Error::new("quake/not-a-level", "the file has no `world` block"));
+    }
+    let entity = |block: &Block<'_>| {
+        let mut entity = Entity::default();
+        let outputs = block.all("connections").flat_map(|outputs| &outputs.values);
+        block.values.iter().chain(outputs).for_each(|&(key, value)| entity.add(key, value));
+        let brushes = every(block, "solid").map(|solid| brush(solid, textures)).collect::<Result<_>>()?;
+        Ok((entity, Model { brushes, ..Model::default() }))
+    };
+    root.all("world").chain(every(&root, "entity")).map(entity).collect()
 }
 
 fn brush(solid: &Block<'_>, textures: &mut Textures) -> Result<Brush> {
@@ -55,7 +67,9 @@ fn brush(solid: &Block<'_>, textures: &mut Textures) -> Result<Brush> {
 fn side(block: &Block<'_>, textures: &mut Textures) -> Result<Option<Side>> {
     let points = required::<9>(block, "plane")?;
     let Some(plane) = plane_of([0, 3, 6].map(|at| DVec3::from_slice(&points[at..]))) else { return Ok(None) };
-    let ([u @ .., scale_u], [v @ .., scale_v]) = (required::<5>(block, "uaxis")?, required::<5>(block, "vaxis")?);
+    // Decompilers write `NaN` for an axis that they lost. Zeros give way to the plain mapping.
+    let [[u @ .., scale_u], [v @ .., scale_v]] =
+        ["uaxis", "vaxis"].map(|key| required::<5>(block, key).unwrap_or_default());
     let displacement = block.all("dispinfo").next().map(|block| displacement(block, plane.normal.as_vec3()));
     Ok(Some(Side {
         plane,

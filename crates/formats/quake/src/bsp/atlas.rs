@@ -1,5 +1,6 @@
 //! The lightmaps of all faces as one picture.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use glam::{UVec2, Vec2};
@@ -12,36 +13,39 @@ use crate::faces::Faces;
 /// A stored 128 shows a texture as it is, so that light can also brighten.
 pub(super) const GAIN: f32 = 2.0;
 
-pub(super) struct Cell {
+pub(super) type Rgb = [u8; 3];
+
+pub(super) struct Cell<'a> {
     pub size: UVec2,
-    pub pixels: Vec<Color>,
+    pub samples: Cow<'a, [Rgb]>,
 }
 
-impl Cell {
+impl Cell<'_> {
     /// For a face that no light reaches, which the compilers give no lightmap.
     pub fn dark() -> Self {
-        Self { size: UVec2::ONE, pixels: vec![[0, 0, 0, 255]] }
+        Self { size: UVec2::ONE, samples: Cow::Borrowed(&[[0; 3]]) }
     }
 }
 
 #[derive(Default)]
-pub(super) struct Atlas {
-    pub cells: Vec<Cell>,
+pub(super) struct Atlas<'a> {
+    pub cells: Vec<Cell<'a>>,
     /// Faces and their cells. Until [`Atlas::finish`] their coordinates count samples, the first being at 0.
     pub users: Vec<(usize, usize)>,
 }
 
-impl Atlas {
+impl<'a> Atlas<'a> {
     /// Gives a cell of its own to the face that was added last.
-    pub fn add(&mut self, faces: &Faces, cell: Cell) {
+    pub fn add(&mut self, faces: &Faces, cell: Cell<'a>) {
         self.users.push((faces.list.len() - 1, self.cells.len()));
         self.cells.push(cell);
     }
 
     /// Packs the cells, each with its border repeated so that filtering never reads a neighbour.
-    pub fn finish(self, faces: &mut Faces) -> Result<()> {
+    /// Samples are multiplied by `FACTOR`.
+    pub fn finish<const FACTOR: u32>(self, faces: &mut Faces) -> Result<()> {
         // A level that was lit with no lights is better shown as one that was not lit.
-        if self.cells.iter().flat_map(|cell| &cell.pixels).all(|pixel| pixel[..3] == [0; 3]) {
+        if self.cells.iter().all(|cell| cell.samples.iter().all(|&sample| sample == [0; 3])) {
             self.users.iter().for_each(|&(face, _)| faces.list[face].lighting = Lighting::Shaded);
             return Ok(());
         }
@@ -52,10 +56,10 @@ impl Atlas {
         for (cell, &[left, top]) in self.cells.iter().zip(&packing.corners) {
             let columns = cell.size.x as usize;
             for row in 0..cell.size.y + 2 {
-                let from = &cell.pixels[(row.clamp(1, cell.size.y) - 1) as usize * columns..][..columns];
+                let from = &cell.samples[(row.clamp(1, cell.size.y) - 1) as usize * columns..][..columns];
                 let to = &mut pixels[((top + row) * width + left) as usize..][..columns + 2];
-                to[1..=columns].copy_from_slice(from);
-                (to[0], to[columns + 1]) = (from[0], from[columns - 1]);
+                brighten::<FACTOR>(from, &mut to[1..]);
+                (to[0], to[columns + 1]) = (to[1], to[columns]);
             }
         }
         let size = UVec2::from(packing.size).as_vec2();
@@ -71,10 +75,28 @@ impl Atlas {
     }
 }
 
-/// An opaque pixel. Light that is too bright keeps its hue.
-pub(super) fn saturate([r, g, b]: [u32; 3]) -> Color {
+/// Light that is too bright keeps its hue.
+pub(super) fn saturate([r, g, b]: [u32; 3]) -> Rgb {
     match r.max(g).max(b) {
-        ..=255 => [r as u8, g as u8, b as u8, 255],
-        most => [(r * 255 / most) as u8, (g * 255 / most) as u8, (b * 255 / most) as u8, 255],
+        ..=255 => [r as u8, g as u8, b as u8],
+        most => [(r * 255 / most) as u8, (g * 255 / most) as u8, (b * 255 / most) as u8],
     }
+}
+
+/// Turns samples into pixels `FACTOR` times as bright.
+fn brighten<const FACTOR: u32>(samples: &[Rgb], pixels: &mut [Color]) {
+    let brightest = samples.as_flattened().iter().fold(0, |most, &channel| channel.max(most));
+    let pairs = pixels.iter_mut().zip(samples);
+    if u32::from(brightest) * FACTOR <= 255 {
+        // The usual case, in which one product does for the three channels.
+        let product = |[r, g, b]: Rgb| (u32::from_le_bytes([r, g, b, 0]) * FACTOR) | 0xff00_0000;
+        pairs.for_each(|(pixel, &sample)| *pixel = product(sample).to_le_bytes());
+    } else {
+        pairs.for_each(|(pixel, &sample)| *pixel = brightened(sample, FACTOR));
+    }
+}
+
+pub(super) fn brightened(sample: Rgb, factor: u32) -> Color {
+    let [r, g, b] = saturate(sample.map(|channel| u32::from(channel) * factor));
+    [r, g, b, 255]
 }

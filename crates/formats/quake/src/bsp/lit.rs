@@ -101,7 +101,7 @@ impl<'a> Light<'a> {
     }
 
     /// The sum of the face's lightmaps that shine; `None` if it has none.
-    pub fn cell(&mut self, face: usize, styles: [u8; 4], offset: i32, corners: &mut [Corner]) -> Option<Cell> {
+    pub fn cell(&mut self, face: usize, styles: [u8; 4], offset: i32, corners: &mut [Corner]) -> Option<Cell<'static>> {
         let (size, offset) = self.lay_out(face, offset, corners);
         let count = (size.x as usize).checked_mul(size.y as usize).filter(|&count| count > 0)?;
         let samples = self.samples.get(usize::try_from(offset).ok()?.checked_mul(self.stride)?..)?.as_chunks::<3>().0;
@@ -112,6 +112,6 @@ impl<'a> Light<'a> {
                 *sum = std::array::from_fn(|channel| sum[channel] + u32::from(sample[channel]));
             }
         }
-        Some(Cell { size, pixels: sums.into_iter().map(saturate).collect() })
+        Some(Cell { size, samples: sums.into_iter().map(saturate).collect() })
     }
 }

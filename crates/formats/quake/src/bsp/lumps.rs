@@ -2,13 +2,14 @@
 
 use std::borrow::Cow;
 use std::io::Read;
-use std::ops::Range;
 
 use glam::Vec3;
 use mapwright_core::binary::{Reader, Scalar, field_le};
+use mapwright_core::scene::Bounds;
 use mapwright_core::{Error, Place, Result, limits};
 
 use crate::entity::Entity;
+use crate::faces::{Model, is_in_world};
 
 pub(super) fn damaged(message: impl Into<String>) -> Error {
     Error::new("quake/damaged", message).advise("get a fresh copy, or compile the level again")
@@ -74,11 +75,14 @@ impl Table<'_> {
         self.bytes.len() / self.size
     }
 
+    #[inline]
     pub fn iter(&self) -> std::slice::ChunksExact<'_, u8> {
         self.bytes.chunks_exact(self.size)
     }
 
-    fn slice(&self, first: usize, count: usize) -> Result<&[u8]> {
+    pub fn slice(&self, first: usize, count: usize) -> Result<&[u8]> {
+        // Compilers leave any number as the start of nothing.
+        let first = if count == 0 { 0 } else { first };
         let end = first.saturating_add(count);
         self.bytes.get(first.saturating_mul(self.size)..end.saturating_mul(self.size)).ok_or_else(|| {
             let message = format!("{end} {} are needed, and the level has {}", self.what, self.len());
@@ -99,16 +103,18 @@ impl Table<'_> {
         self.get(index).map(|record| field_le(record, 0))
     }
 
-    /// The faces of each model, whose record has their first and their count at `offset`.
-    pub fn models(&self, offset: usize, faces: &Table<'_>) -> Result<Vec<Range<usize>>> {
+    /// The models, whose records begin with their box and have their first face and their count at `offset`.
+    pub fn models(&self, offset: usize, faces: &Table<'_>) -> Result<Vec<Model>> {
         let mut budget = Budget(faces.len());
-        let range = |record| {
+        let model = |record| {
             let [first, count]: [u32; 2] = field_le(record, offset);
             let first = if count == 0 { 0 } else { first };
             budget.spend(faces.run(first, count)?.len())?;
-            Ok(first as usize..first as usize + count as usize)
+            let [min, max] = field_le::<[[f32; 3]; 2]>(record, 0).map(Vec3::from);
+            let bounds = if is_in_world(min) && is_in_world(max) { Bounds { min, max } } else { Bounds::EMPTY };
+            Ok(Model { faces: first as usize..first as usize + count as usize, bounds })
         };
-        self.iter().map(range).collect()
+        self.iter().map(model).collect()
     }
 }
 
@@ -179,7 +185,7 @@ mod tests {
     fn real_lzma_lumps_unpack() {
         let file = std::fs::read(mapwright_testkit::corpus("source/strata-lzma.bsp")).unwrap();
         let directory = crate::bsp::source::directory(&file).unwrap();
-        assert_eq!(crate::entity::parse(&directory.bytes(0, "").unwrap()).unwrap()[0].class(), "worldspawn");
+        assert!(String::from_utf8_lossy(&directory.bytes(0, "").unwrap()).contains("\"classname\" \"worldspawn\""));
         assert_eq!(directory.bytes(7, "").unwrap().len(), 29160);
     }
 }

@@ -35,7 +35,7 @@ pub(super) fn read(directory: &Directory<'_>) -> Result<Vec<Entity>> {
         entity.add("classname", "prop_static");
         entity.add("model", name.map(|name| name_in(name)).unwrap_or_default());
         for (key, offset) in [("origin", 0), ("angles", 12)] {
-            entity.add(key, field_le::<[f32; 3]>(record, offset).map(|number| number.to_string()).join(" "));
+            entity.set(key, &field_le::<[f32; 3]>(record, offset));
         }
         entity
     };

@@ -12,7 +12,7 @@ use super::lit::Light;
 use super::lumps::{Budget, Directory, Outlines, Table, styles_on};
 use crate::art::{Miptex, Nature, Texture, Textures};
 use crate::entity;
-use crate::faces::{Faces, Projection};
+use crate::faces::{Faces, Model, Projection};
 use crate::level::{Contents, Game, Shape};
 use crate::tokens::name_in;
 
@@ -32,7 +32,7 @@ pub(super) fn read(file: &[u8], variant: Variant, input: &Input<'_>, findings: &
     // Blue Shift swaps the first two lumps.
     let is_text = |lump| directory.bytes(lump, "").is_ok_and(|bytes| bytes.trim_ascii_start().starts_with(b"{"));
     let swapped = variant.game == Game::HalfLife && !is_text(0) && is_text(1);
-    let entities = entity::parse(&directory.bytes(swapped.into(), "entities")?).within(|| "the entities")?;
+    let entities = entity::parse(&directory.bytes(swapped.into(), "entities")?, findings);
     let mut outlines = Outlines::read(&directory, if is_quake2 { [2, 11, 12] } else { [3, 12, 13] }, variant.wide)?;
     let records = directory.table(if is_quake2 { 6 } else { 7 }, if variant.wide { 28 } else { 20 }, "faces")?;
     let mut light = Light::read(&directory, variant.game, styles_on(&entities), input, findings)?;
@@ -65,7 +65,7 @@ pub(super) fn read(file: &[u8], variant: Variant, input: &Input<'_>, findings: &
         cell.into_iter().for_each(|cell| atlas.add(&faces, cell));
     }
     guess_unnamed(&special, &mut textures.list);
-    atlas.finish(&mut faces)?;
+    atlas.finish::<1>(&mut faces)?;
     let (game, variant) = (variant.game, variant.name.into());
     Ok(Contents { game, variant, entities, textures: textures.list, shape: Shape::Compiled(faces), pack: None })
 }
@@ -94,14 +94,14 @@ impl Mapping {
     }
 }
 
-fn models(directory: &Directory<'_>, is_quake2: bool, faces: &Table<'_>) -> Result<Vec<std::ops::Range<usize>>> {
+fn models(directory: &Directory<'_>, is_quake2: bool, faces: &Table<'_>) -> Result<Vec<Model>> {
     if is_quake2 {
         return directory.table(13, 48, "models")?.models(40, faces);
     }
     // Hexen II has the same version number and four more hulls. Read as Quake's, its models miss most faces.
     let read = |size| directory.table(14, size, "models")?.models(size - 8, faces);
-    let covered = |models: &Result<Vec<std::ops::Range<usize>>>| {
-        models.as_ref().ok().map(|models| models.iter().map(ExactSizeIterator::len).sum::<usize>())
+    let covered = |models: &Result<Vec<Model>>| {
+        models.as_ref().ok().map(|models| models.iter().map(|model| model.faces.len()).sum::<usize>())
     };
     let (quake, hexen) = (read(64), read(80));
     if covered(&hexen) > covered(&quake) { hexen } else { quake }

@@ -8,7 +8,7 @@ use mapwright_geometry::patch::{Grid, tessellate};
 use rustc_hash::FxHashMap;
 
 use super::Variant;
-use super::atlas::{Atlas, Cell, saturate};
+use super::atlas::{Atlas, Cell, brightened};
 use super::lumps::{Budget, Directory, Table, damaged};
 use crate::art::{Texture, Textures};
 use crate::entity;
@@ -19,9 +19,18 @@ use crate::tokens::name_in;
 const PAGE: u32 = 128;
 const PATCH: u32 = 2;
 const FLARE: u32 = 4;
+const FOLIAGE: u32 = 5;
 
 /// Position, texture and lightmap coordinates, normal and colour.
 type Point = [f32; 13];
+
+/// How a surface is lit.
+#[derive(Clone, Copy)]
+struct Light {
+    lighting: Lighting,
+    /// The size of its lightmap, if it has one.
+    page: Vec2,
+}
 
 struct Tables<'a> {
     shaders: Table<'a>,
@@ -33,7 +42,7 @@ struct Tables<'a> {
 
 pub(super) fn read(file: &[u8], variant: Variant, input: &Input<'_>, findings: &mut Findings) -> Result<Contents> {
     let directory = Directory::read(file, 8, 17)?;
-    let entities = entity::parse(&directory.bytes(0, "entities")?).within(|| "the entities")?;
+    let entities = entity::parse(&directory.bytes(0, "entities")?, findings);
     let tables = Tables {
         shaders: directory.table(1, 72, "shaders")?,
         vertices: directory.table(10, 44, "vertices")?,
@@ -42,25 +51,34 @@ pub(super) fn read(file: &[u8], variant: Variant, input: &Input<'_>, findings: &
         pages: directory.table(14, (PAGE * PAGE * 3) as usize, "lightmaps")?,
     };
     let models = directory.table(7, 40, "models")?.models(24, &tables.surfaces)?;
-    let mut faces = Faces { models, vertices: Vec::with_capacity(tables.vertices.len() * 2), ..Faces::default() };
-    let textures = tables.read_surfaces(&mut faces, &mut Budget(file.len() * 2))?;
-    tables.light(&mut faces, input, findings)?;
+    let mut faces = Faces { models, ..Faces::default() };
+    let (atlas, lights) = tables.lights(input, findings);
+    let textures = tables.read_surfaces(&lights, &mut faces, &mut Budget(file.len() * 2))?;
+    // Light is stored at a quarter of its brightness, and the atlas has it at half.
+    atlas.finish::<2>(&mut faces)?;
     let (game, variant) = (variant.game, variant.name.into());
     Ok(Contents { game, variant, entities, textures, shape: Shape::Compiled(faces), pack: None })
 }
 
 fn point(record: &[u8]) -> Point {
-    std::array::from_fn(|i| if i < 10 { field_le(record, i * 4) } else { record[30 + i].into() })
+    let mut point = [0.0; 13];
+    point[..10].copy_from_slice(&field_le::<[f32; 10]>(record, 0));
+    point[10..].copy_from_slice(&[record[40].into(), record[41].into(), record[42].into()]);
+    point
 }
 
-/// Light is stored at a quarter of its brightness.
-fn corner(point: &Point) -> Corner {
-    Corner {
-        position: Vec3::from_slice(point),
-        uv: Vec2::from_slice(&point[3..]),
-        lightmap_uv: Vec2::from_slice(&point[5..]),
-        normal: Vec3::from_slice(&point[7..]).normalize_or_zero(),
-        color: saturate([10, 11, 12].map(|channel| (point[channel] * 4.0) as u32)),
+impl Light {
+    #[inline]
+    fn corner(self, point: &Point) -> Corner {
+        let color = || brightened([point[10] as u8, point[11] as u8, point[12] as u8], 4);
+        let is_mapped = self.lighting == Lighting::Lightmap;
+        Corner {
+            position: Vec3::from_slice(point),
+            uv: Vec2::from_slice(&point[3..]),
+            lightmap_uv: if is_mapped { Vec2::from_slice(&point[5..]) * self.page - 0.5 } else { Vec2::ZERO },
+            normal: Vec3::from_slice(&point[7..]).normalize_or_zero(),
+            color: if self.lighting == Lighting::Vertex { color() } else { WHITE },
+        }
     }
 }
 
@@ -74,12 +92,18 @@ impl Tables<'_> {
         Ok(Grid { width: width as usize, points: self.vertices.run(first, count)?.map(point).collect() })
     }
 
-    fn read_surfaces(&self, faces: &mut Faces, budget: &mut Budget) -> Result<Vec<Texture>> {
+    fn read_surfaces(&self, lights: &[Light], faces: &mut Faces, budget: &mut Budget) -> Result<Vec<Texture>> {
         let patches = self.surfaces.iter().enumerate().filter(|(_, record)| field_le::<u32>(record, 8) == PATCH);
         let patches = patches.map(|(index, record)| self.control_points(record, budget).within(|| surface(index)));
-        let mut grids = tessellate(&patches.collect::<Result<Vec<_>>>()?, PATCH_TOLERANCE).into_iter();
+        let patches = patches.collect::<Result<Vec<_>>>()?;
+        // Growing a list would copy it. A control point seldom gives more than this.
+        let curved = patches.iter().map(|patch| patch.points.len() * 8).sum::<usize>();
+        faces.list.reserve(self.surfaces.len());
+        faces.vertices.reserve(self.vertices.len() + curved);
+        faces.triangles.reserve(self.vertices.len() + curved * 2);
+        let mut grids = tessellate(&patches, PATCH_TOLERANCE);
         let (mut textures, mut numbers) = (Textures::default(), vec![None; self.shaders.len()]);
-        for (index, record) in self.surfaces.iter().enumerate() {
+        for (index, (record, &light)) in self.surfaces.iter().zip(lights).enumerate() {
             let [shader, _, kind]: [u32; 3] = field_le(record, 0);
             let entry = self.shaders.get(shader).within(|| surface(index))?;
             let texture = *numbers[shader as usize].get_or_insert_with(|| {
@@ -89,34 +113,59 @@ impl Tables<'_> {
             });
             match (kind == PATCH).then(|| grids.next()).flatten() {
                 Some(grid) => {
-                    faces.add_mesh(texture, Lighting::Vertex, grid.points.iter().map(corner), grid.triangles())
+                    let corners = grid.points.iter().map(|point| light.corner(point));
+                    faces.add_mesh(texture, light.lighting, corners, grid.triangles());
                 }
                 None if kind == FLARE => faces.add_ring(texture, Lighting::Full, []),
-                None => self.read_triangles(record, texture, faces, budget).within(|| surface(index))?,
+                None => self.read_triangles(record, (texture, light), faces, budget).within(|| surface(index))?,
             }
         }
         Ok(textures.list)
     }
 
-    fn read_triangles(&self, record: &[u8], texture: usize, faces: &mut Faces, budget: &mut Budget) -> Result<()> {
-        let [first, count, first_index, index_count]: [u32; 4] = field_le(record, 12);
-        let (vertices, indices) = (self.vertices.run(first, count)?, self.indices.run(first_index, index_count)?);
-        budget.spend(vertices.len() * 4 + indices.len())?;
-        let indices: Vec<u32> = indices.map(|index| field_le(index, 0)).collect();
-        if let Some(index) = indices.iter().find(|&&index| index >= count) {
+    fn read_triangles(
+        &self,
+        record: &[u8],
+        (texture, light): (usize, Light),
+        faces: &mut Faces,
+        budget: &mut Budget,
+    ) -> Result<()> {
+        let [kind, first, stored, first_index, index_count]: [u32; 5] = field_le(record, 8);
+        let count = if kind == FOLIAGE { field_le::<u32>(record, 100).min(stored) } else { stored };
+        let (vertices, indices) = (self.vertices.run(first, stored)?, self.indices.run(first_index, index_count)?);
+        let cost = count as usize * 4 + indices.len();
+        budget.spend(cost)?;
+        if let Some(index) = indices.clone().map(|index| field_le::<u32>(index, 0)).max().filter(|&last| last >= count)
+        {
             return Err(damaged(format!("a triangle uses vertex {index} of {count}")));
         }
-        let triangles = indices.as_chunks().0.iter().map(|&[a, b, c]| [a, c, b]);
-        faces.add_mesh(texture, Lighting::Vertex, vertices.map(|record| corner(&point(record))), triangles);
+        let corners = vertices.map(|record| light.corner(&point(record)));
+        let triangles = self.indices.slice(first_index as usize, index_count as usize)?.as_chunks::<12>().0.iter();
+        let triangles = triangles.map(|triangle| field_le(triangle, 0)).map(|[a, b, c]: [u32; 3]| [a, c, b]);
+        if kind != FOLIAGE {
+            faces.add_mesh(texture, light.lighting, corners, triangles);
+            return Ok(());
+        }
+        // The vertices of a plant are followed by one for each place where it grows, with the light there.
+        let corners: Vec<Corner> = corners.collect();
+        let (plant, places) = corners.split_at(count as usize);
+        budget.spend(places.len().saturating_mul(cost) / 8)?;
+        let grown = places.iter().flat_map(|place| {
+            plant.iter().map(|corner| Corner {
+                position: corner.position + place.position,
+                color: place.color,
+                ..*corner
+            })
+        });
+        let copy = |number: u32| triangles.clone().map(move |triangle| triangle.map(|index| number * count + index));
+        faces.add_mesh(texture, light.lighting, grown, (0..stored - count).flat_map(copy));
         Ok(())
     }
 
     /// A page from the level, or from the folder named after it.
-    fn page(&self, number: u32, input: &Input<'_>, findings: &mut Findings) -> Option<Cell> {
-        let doubled = |rgb: &[u8]| saturate([0, 1, 2].map(|channel| u32::from(rgb[channel]) * 2));
+    fn page(&self, number: u32, input: &Input<'_>, findings: &mut Findings) -> Option<Cell<'_>> {
         if let Ok(page) = self.pages.get(number) {
-            let pixels = page.as_chunks::<3>().0.iter().map(|rgb| doubled(rgb)).collect();
-            return Some(Cell { size: UVec2::splat(PAGE), pixels });
+            return Some(Cell { size: UVec2::splat(PAGE), samples: page.as_chunks().0.into() });
         }
         let named =
             |extension| super::companion(input, &format!("{}/lm_{number:04}.{extension}", input.location.stem()));
@@ -126,34 +175,29 @@ impl Tables<'_> {
             return None;
         };
         let image = findings.tolerate(Image::load(&file))?;
-        let pixels = image.pixels().iter().map(|pixel| doubled(pixel)).collect();
-        Some(Cell { size: UVec2::new(image.width, image.height), pixels })
+        let samples = image.pixels().iter().map(|&[r, g, b, _]| [r, g, b]).collect();
+        Some(Cell { size: UVec2::new(image.width, image.height), samples })
     }
 
-    /// Only pages in use go into the atlas, which leaves out those that hold directions.
-    fn light(&self, faces: &mut Faces, input: &Input<'_>, findings: &mut Findings) -> Result<()> {
+    /// The light of each surface. Only pages in use go into the atlas, which leaves out those that hold directions.
+    fn lights(&self, input: &Input<'_>, findings: &mut Findings) -> (Atlas<'_>, Vec<Light>) {
         let (mut atlas, mut cells) = (Atlas::default(), FxHashMap::default());
-        let is_lit = self.pages.len() > 0 || faces.vertices.iter().any(|vertex| vertex.color[..3] != [0; 3]);
-        for (index, (face, record)) in faces.list.iter_mut().zip(self.surfaces.iter()).enumerate() {
+        let is_lit = self.pages.len() > 0 || self.vertices.iter().any(|vertex| vertex[40..43] != [0; 3]);
+        let light = |(index, record)| {
             let cell = u32::try_from(field_le::<i32>(record, 28)).ok().and_then(|number| {
                 *cells.entry(number).or_insert_with(|| {
                     atlas.cells.push(self.page(number, input, findings)?);
                     Some(atlas.cells.len() - 1)
                 })
             });
-            let size = cell.map(|cell| atlas.cells[cell].size.as_vec2());
-            for vertex in &mut faces.vertices[face.vertices.clone()] {
-                vertex.lightmap_uv = size.map_or(Vec2::ZERO, |size| vertex.lightmap_uv * size - 0.5);
-            }
             atlas.users.extend(cell.map(|cell| (index, cell)));
-            face.lighting = match cell {
-                Some(_) => Lighting::Lightmap,
-                None if is_lit => continue,
-                None => Lighting::Shaded,
-            };
-            faces.vertices[face.vertices.clone()].iter_mut().for_each(|vertex| vertex.color = WHITE);
-        }
-        atlas.finish(faces)
+            match cell {
+                Some(cell) => Light { lighting: Lighting::Lightmap, page: atlas.cells[cell].size.as_vec2() },
+                None => Light { lighting: if is_lit { Lighting::Vertex } else { Lighting::Shaded }, page: Vec2::ZERO },
+            }
+        };
+        let lights = self.surfaces.iter().enumerate().map(light).collect();
+        (atlas, lights)
     }
 }
 

@@ -43,7 +43,7 @@ pub(super) fn directory(file: &[u8]) -> Result<Directory<'_>> {
 
 pub(super) fn read(file: &[u8], variant: Variant, findings: &mut Findings) -> Result<Contents> {
     let directory = directory(file)?;
-    let mut entities = entity::parse(&directory.bytes(0, "entities")?).within(|| "the entities")?;
+    let mut entities = entity::parse(&directory.bytes(0, "entities")?, findings);
     entities.extend(findings.tolerate(props::read(&directory).within(|| "the static props")).into_iter().flatten());
     let has = |lump: usize| directory.lumps[lump][1] > 0;
     let is_hdr = !has(8) && has(53);
@@ -69,7 +69,7 @@ pub(super) fn read(file: &[u8], variant: Variant, findings: &mut Findings) -> Re
         let cell = tables.add_face(record, &mut faces, &mut textures).within(|| format!("face {index}"))?;
         cell.into_iter().for_each(|cell| atlas.add(&faces, cell));
     }
-    atlas.finish(&mut faces)?;
+    atlas.finish::<1>(&mut faces)?;
     let pack = findings.tolerate(pack(&directory)).flatten();
     let (game, variant) = (variant.game, variant.name.into());
     Ok(Contents { game, variant, entities, textures: textures.list, shape: Shape::Compiled(faces), pack })
@@ -84,6 +84,21 @@ fn pack(directory: &Directory<'_>) -> Result<Option<Location>> {
     Ok(Some(Location::mounted(&file, zip::mount(&file)?)))
 }
 
+/// The compiler copies a material for each cube map near it, each depth of water, and each use of a blend on a flat
+/// face: `maps/LEVEL/NAME_X_Y_Z`, `_depth_N` and `_wvt_patch`. The copies look alike, so `NAME` stands for all.
+fn original(name: &str) -> &str {
+    fn without_number(name: &str) -> Option<&str> {
+        name.rsplit_once('_').filter(|(_, end)| end.parse::<i32>().is_ok()).map(|(start, _)| start)
+    }
+    let copied = || {
+        let (_, copy) = name.strip_prefix("maps/")?.split_once('/')?;
+        let of_water = || without_number(copy)?.strip_suffix("_depth");
+        let of_cube_map = || (0..3).try_fold(copy, |name, _| without_number(name));
+        copy.strip_suffix("_wvt_patch").or_else(of_water).or_else(of_cube_map)
+    };
+    copied().map_or(name, original)
+}
+
 impl Tables<'_> {
     fn texture(&self, mapping: &[u8]) -> Result<Texture> {
         let material = self.materials.get(field_le(mapping, 68))?;
@@ -91,20 +106,20 @@ impl Tables<'_> {
         let length = self.names.len().saturating_sub(start as usize).min(LONGEST_NAME);
         let name: Vec<u8> =
             self.names.run(start, length as u32)?.map(|byte| byte[0]).take_while(|&byte| byte != 0).collect();
-        let texture =
-            Texture { size: Some(field_le::<[u32; 2]>(material, 16).into()), ..Texture::named(&name_in(&name)) };
+        let texture = Texture::named(original(&name_in(&name).to_lowercase()));
+        let texture = Texture { size: Some(field_le::<[u32; 2]>(material, 16).into()), ..texture };
         Ok(texture.with_source_flags(field_le(mapping, 64)))
     }
 
     /// Adds a face, and returns its light.
-    fn add_face(&mut self, record: &[u8], faces: &mut Faces, textures: &mut Textures) -> Result<Option<Cell>> {
+    fn add_face(&mut self, record: &[u8], faces: &mut Faces, textures: &mut Textures) -> Result<Option<Cell<'static>>> {
         let [count, mapping, displacement]: [u16; 3] = field_le(record, 8);
         let ring = self.outlines.ring(field_le(record, 4), count.into())?;
-        if mapping == u16::MAX {
+        let mapping = (mapping != u16::MAX).then(|| self.mappings.get(mapping.into())).transpose()?;
+        let Some(mapping) = mapping.filter(|mapping| field_le::<i32>(mapping, 68) >= 0) else {
             faces.add_ring(textures.add(Texture::named("tools/toolsnodraw")), Lighting::Full, []);
             return Ok(None);
-        }
-        let mapping = self.mappings.get(mapping.into())?;
+        };
         let (texture, flags) = (textures.add(self.texture(mapping)?), field_le::<u32>(mapping, 64));
         let (projection, to_light) =
             (Projection::stored(field_le(mapping, 0)), Projection::stored(field_le(mapping, 32)));
@@ -139,7 +154,7 @@ impl Tables<'_> {
     }
 
     /// Samples are linear, with an exponent. A bumped face has three more sets for each style, which are skipped.
-    fn cell(&mut self, record: &[u8], extent: UVec2, flags: u32) -> Option<Cell> {
+    fn cell(&mut self, record: &[u8], extent: UVec2, flags: u32) -> Option<Cell<'static>> {
         let size = extent.min(UVec2::splat(4096)) + 1;
         let (first, count) = (u32::try_from(field_le::<i32>(record, 20)).ok()? / 4, size.element_product());
         self.budget.spend(self.samples.run(first, count).ok()?.len()).ok()?;
@@ -152,6 +167,16 @@ impl Tables<'_> {
             }
         }
         let encode = |light: Vec3| (light.powf(1.0 / 2.2) * (255.0 / GAIN)).round().min(Vec3::splat(65535.0));
-        Some(Cell { size, pixels: sums.into_iter().map(|light| saturate(encode(light).as_uvec3().into())).collect() })
+        Some(Cell { size, samples: sums.into_iter().map(|light| saturate(encode(light).as_uvec3().into())).collect() })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_copied_material_is_its_original() {
+        let copies = ["maps/a/b/c_1_-20_3_4", "maps/a/maps/a/b/c_1_wvt_patch_0_0_0", "maps/a/b/c_1_depth_64", "b/c_1"];
+        assert_eq!(copies.map(super::original), ["b/c_1"; 4]);
+        assert_eq!(super::original("maps/a/sign_2"), "maps/a/sign_2");
     }
 }

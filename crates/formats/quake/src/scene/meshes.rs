@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use glam::Vec2;
-use mapwright_core::scene::{Alpha, Bounds, Corner, Lighting, Material, Mesh, Surface, WHITE};
+use glam::{Vec2, Vec3};
+use mapwright_core::scene::{Alpha, Bounds, Lighting, Material, Mesh, Polygon, Surface, WHITE};
 use rustc_hash::FxHashMap;
 
 use super::to_scene;
@@ -45,68 +45,120 @@ impl Finish {
     }
 }
 
+/// A face that is seen, with the number of its material in the mesh.
+struct Drawn<'a> {
+    face: &'a Face,
+    lighting: Lighting,
+    material: u32,
+}
+
 pub(super) struct Meshes<'a> {
     pub game: Game,
     faces: &'a Faces,
     looks: &'a [Look],
     materials: FxHashMap<(usize, Lighting, Finish), Arc<Material>>,
-    built: FxHashMap<usize, (Arc<Mesh>, Bounds)>,
+    built: FxHashMap<usize, Arc<Mesh>>,
+    boxes: FxHashMap<usize, Bounds>,
 }
 
 impl<'a> Meshes<'a> {
     pub fn new(faces: &'a Faces, looks: &'a [Look], game: Game) -> Self {
-        Self { game, faces, looks, materials: FxHashMap::default(), built: FxHashMap::default() }
+        Self {
+            game,
+            faces,
+            looks,
+            materials: FxHashMap::default(),
+            built: FxHashMap::default(),
+            boxes: FxHashMap::default(),
+        }
     }
 
-    /// A model's mesh, and the box in the game's axes around all its faces, drawn or not.
-    pub fn of(&mut self, model: usize, entity: &Entity) -> (Arc<Mesh>, Bounds) {
+    /// The box in the game's axes around all the faces of a model, drawn or not; else the box that it states.
+    pub fn bounds(&mut self, model: usize) -> Bounds {
+        let corners = sound_faces(self.faces, model).flat_map(|face| self.faces.corners(face));
+        let around = *self.boxes.entry(model).or_insert_with(|| Bounds::around(corners.map(|corner| corner.position)));
+        if around.is_empty() { self.faces.models[model].bounds } else { around }
+    }
+
+    pub fn of(&mut self, model: usize, entity: &Entity) -> Arc<Mesh> {
         if !self.built.contains_key(&model) {
-            let built = self.build(model, entity);
+            let built = Arc::new(self.build(model, entity));
             self.built.insert(model, built);
         }
         self.built[&model].clone()
     }
 
-    fn build(&mut self, model: usize, entity: &Entity) -> (Arc<Mesh>, Bounds) {
-        let (faces, finish) = (self.faces, Finish::of(entity));
+    fn build(&mut self, model: usize, entity: &Entity) -> Mesh {
+        let finish = Finish::of(entity);
         let mut mesh = Mesh::named(if model == 0 { "world".to_owned() } else { format!("*{model}") });
-        let (mut bounds, mut numbers) = (Bounds::EMPTY, FxHashMap::default());
-        for face in faces.list[faces.models[model].clone()].iter().filter(|face| faces.is_sound(face)) {
-            bounds = bounds.union(Bounds::around(faces.corners(face).iter().map(|corner| corner.position)));
+        let (mut drawn, mut numbers) = (Vec::new(), FxHashMap::default());
+        for face in sound_faces(self.faces, model) {
             let is_seen = face.vertices.len() >= 3 && !matches!(finish.blend, Some((_, 0)));
             let Some(base) = self.looks[face.texture].material.as_ref().filter(|_| is_seen) else { continue };
             let lighting = if base.lighting == Lighting::Full { Lighting::Full } else { face.lighting };
-            let number = *numbers.entry((face.texture, lighting)).or_insert_with(|| {
+            let material = *numbers.entry((face.texture, lighting)).or_insert_with(|| {
                 let made = || Arc::new(finish.applied(Material { lighting, ..base.clone() }));
                 mesh.materials
                     .push(self.materials.entry((face.texture, lighting, finish)).or_insert_with(made).clone());
                 mesh.materials.len() as u32 - 1
             });
-            self.add(face, lighting, number, &mut mesh);
+            drawn.push(Drawn { face, lighting, material });
         }
-        (Arc::new(mesh), bounds)
+        self.add_vertices(&drawn, &mut mesh);
+        self.add_polygons(&drawn, &mut mesh);
+        mesh
     }
 
-    fn add(&self, face: &Face, lighting: Lighting, material: u32, mesh: &mut Mesh) {
-        let size = if self.faces.in_texels { self.looks[face.texture].size } else { Vec2::ONE };
-        let finite = |uv: Vec2| if uv.is_finite() { uv } else { Vec2::ZERO };
-        let first = mesh.positions.len() as u32;
-        for corner in self.faces.corners(face) {
-            mesh.add_vertex(Corner {
-                position: to_scene(corner.position),
-                normal: to_scene(corner.normal),
-                uv: finite(corner.uv / size),
-                lightmap_uv: corner.lightmap_uv,
-                color: if lighting == Lighting::Vertex { corner.color } else { WHITE },
-            });
+    fn add_vertices(&self, drawn: &[Drawn<'_>], mesh: &mut Mesh) {
+        let count = drawn.iter().map(|drawn| drawn.face.vertices.len()).sum();
+        mesh.positions.reserve(count);
+        mesh.normals.reserve(count);
+        mesh.uvs.reserve(count);
+        mesh.lightmap_uvs.reserve(count);
+        mesh.colors.reserve(count);
+        for &Drawn { face, lighting, .. } in drawn {
+            let corners = || self.faces.corners(face).iter();
+            let size = if self.faces.in_texels { self.looks[face.texture].size } else { Vec2::ONE };
+            let finite = |uv: Vec2| if uv.is_finite() { uv } else { Vec2::ZERO };
+            mesh.positions.extend(corners().map(|corner| to_scene(corner.position)));
+            mesh.normals.extend(corners().map(|corner| to_scene(corner.normal)));
+            mesh.uvs.extend(corners().map(|corner| finite(corner.uv / size)));
+            mesh.lightmap_uvs.extend(corners().map(|corner| corner.lightmap_uv));
+            mesh.colors.extend(corners().map(|corner| if lighting == Lighting::Vertex { corner.color } else { WHITE }));
         }
-        match face.triangles.clone() {
-            Some(run) => {
-                self.faces.triangles[run]
-                    .iter()
-                    .for_each(|t| mesh.add_indexed(&t.map(|at| first + at), material, None));
+        drop_if_all(&mut mesh.normals, Vec3::ZERO);
+        drop_if_all(&mut mesh.uvs, Vec2::ZERO);
+        drop_if_all(&mut mesh.lightmap_uvs, Vec2::ZERO);
+        drop_if_all(&mut mesh.colors, WHITE);
+    }
+
+    fn add_polygons(&self, drawn: &[Drawn<'_>], mesh: &mut Mesh) {
+        // How many polygons a face has, and how many corners each of them.
+        let shape = |face: &Face| face.triangles.as_ref().map_or((1, face.vertices.len()), |run| (run.len(), 3));
+        let shapes = || drawn.iter().map(|drawn| shape(drawn.face));
+        mesh.polygons.reserve(shapes().map(|(polygons, _)| polygons).sum());
+        mesh.corners.reserve(shapes().map(|(polygons, corners)| polygons * corners).sum());
+        let mut vertices = 0..0;
+        for (&Drawn { face, material, .. }, (polygons, count)) in drawn.iter().zip(shapes()) {
+            let (start, count) = (mesh.corners.len() as u32, count as u32);
+            let polygon = |number| Polygon { first: start + number * count, count, material, source: None };
+            mesh.polygons.extend((0..polygons as u32).map(polygon));
+            vertices = vertices.end..vertices.end + face.vertices.len() as u32;
+            match face.triangles.clone().map(|run| self.faces.triangles[run].as_flattened()) {
+                Some(indices) => mesh.corners.extend(indices.iter().map(|index| vertices.start + index)),
+                None => mesh.corners.extend(vertices.clone()),
             }
-            None => mesh.add_indexed(&(first..mesh.positions.len() as u32).collect::<Vec<_>>(), material, None),
         }
+    }
+}
+
+fn sound_faces(faces: &Faces, model: usize) -> impl Iterator<Item = &Face> {
+    faces.list[faces.models[model].faces.clone()].iter().filter(|face| face.is_sound)
+}
+
+/// A mesh goes without a list that says nothing.
+fn drop_if_all<T: PartialEq>(list: &mut Vec<T>, default: T) {
+    if list.iter().all(|item| *item == default) {
+        *list = Vec::new();
     }
 }

@@ -63,10 +63,10 @@ pub(crate) fn scene(level: &Level, request: &SceneRequest, findings: &mut Findin
     let (lights, mut meshes) = (Lights::new(contents), Meshes::new(&faces, &looks, contents.game));
     let mut order: Vec<(usize, &Entity)> = contents.entities.iter().enumerate().collect();
     // The first start in a scene is the main one.
-    order.sort_by_key(|&(index, entity)| (index > 0, entity.start_rank().unwrap_or(usize::MAX)));
+    order.sort_by_cached_key(|&(index, entity)| (index > 0, entity.start_rank().unwrap_or(usize::MAX)));
     let node = |(index, entity): (usize, &Entity)| {
         let mut node = match entity.model.filter(|&model| model < faces.models.len()) {
-            Some(model) if index == 0 => Node::mesh(ENTITY, meshes.of(model, entity).0),
+            Some(model) if index == 0 => Node::mesh(ENTITY, meshes.of(model, entity)),
             Some(model) => brush_entity(model, entity, &mut meshes, request),
             None => lights.node(entity).or_else(|| marker(entity, contents.game))?,
         };
@@ -80,7 +80,7 @@ pub(crate) fn scene(level: &Level, request: &SceneRequest, findings: &mut Findin
 }
 
 fn brush_entity(model: usize, entity: &Entity, meshes: &mut Meshes<'_>, request: &SceneRequest) -> Node {
-    let (mesh, bounds) = meshes.of(model, entity);
+    let (mesh, bounds) = (meshes.of(model, entity), meshes.bounds(model));
     let turn = if meshes.game == Game::Source { rotation(entity.angles()) } else { Quat::IDENTITY };
     let mut place = Affine3A::from_rotation_translation(turn, entity.origin());
     if request.doors_open == Some(true) && !bounds.is_empty() {

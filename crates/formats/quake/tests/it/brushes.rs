@@ -2,19 +2,20 @@
 
 use std::collections::HashSet;
 
+use glam::{Vec2, Vec3};
 use mapwright_core::SceneRequest;
 use mapwright_core::files::Location;
-use mapwright_core::scene::Surface;
+use mapwright_core::scene::{Corner, Surface};
 use mapwright_quake::{FAMILY, MAP};
 use mapwright_testkit as kit;
 
-use crate::{scene_of, triangles};
+use crate::{among, scene_of, triangles};
 
 fn sample() -> Location {
     Location::in_memory("quake", (FAMILY.sample.as_ref().unwrap().files)().unwrap()).find("court.map").unwrap()
 }
 
-fn cube(x: i32, texture: &str) -> String {
+pub fn cube(x: i32, texture: &str) -> String {
     let sides = [
         "0 0 0 0 1 0 0 0 1",
         "1 0 0 1 0 1 1 1 0",
@@ -44,6 +45,53 @@ fn only_solid_brushes_bury_and_overlapping_sides_count_once() {
     assert_eq!(area([(0, "a"), (10, "b")]), 1000.0);
     assert_eq!(area([(0, "a"), (10, "{fence")]), 1100.0);
     assert_eq!(area([(0, "a"), (5, "CLIP")]), 600.0);
+}
+
+fn world(brushes: &str) -> String {
+    format!("{{\n\"classname\" \"worldspawn\"\n{brushes}}}\n")
+}
+
+fn corners(text: &str) -> Vec<Corner> {
+    let (scene, _) = scene_of(&MAP, &among(&[("a.map", text.as_bytes())]));
+    triangles(&scene).iter().flat_map(|triangle| triangle.corners).collect()
+}
+
+#[test]
+fn every_way_to_write_a_side_is_read() {
+    let plain = world(&cube(0, "a"));
+    assert_eq!(corners(&plain).len(), 36);
+    let spellings =
+        [("( ", "("), (" )", ")"), (" a ", " \"a b\" "), (" a 0", " (a) -nan(ind)"), (" 1 1\r", " 1 1 -1\r")];
+    for (from, to) in spellings {
+        assert_eq!(corners(&plain.replace(from, to)), corners(&plain), "{to}");
+    }
+    assert_eq!(corners(&plain.replacen("a 0 0 0", "[ 0 1 0 0 ] [0 0 -1 0] 0", 1)).len(), 30);
+}
+
+#[test]
+fn quark_places_a_texture_by_the_three_points() {
+    for (comment, expected) in [("//TX1", Vec2::new(0.0, -2.0)), (";TX2", Vec2::new(2.0, 0.0))] {
+        let corners = corners(&world(&cube(0, "a").replacen("1 1\r", &format!("1 1 {comment}\r"), 1)));
+        let second_point = corners[..6].iter().find(|corner| corner.position == Vec3::Z * -10.0).unwrap();
+        assert_eq!(second_point.uv, expected);
+    }
+}
+
+#[test]
+fn a_layer_that_is_omitted_takes_its_groups_and_entities_with_it() {
+    let entity = |keys: &str, x| {
+        let keys: Vec<String> = keys.split(' ').map(|word| format!("\"{word}\"")).collect();
+        format!("{{\n{}\n{}}}\n", keys.join(" "), cube(x, "a"))
+    };
+    let text = [
+        world(&cube(0, "a")),
+        entity("classname func_group _tb_type _tb_layer _tb_id 1 _tb_layer_omit_from_export 1", 20),
+        entity("classname func_group _tb_type _tb_group _tb_id 2 _tb_layer 1", 40),
+        entity("classname func_door _tb_group 2", 60),
+        entity("classname func_wall", -20),
+    ];
+    let corners = corners(&text.concat());
+    assert!(corners.len() == 72 && corners.iter().all(|corner| corner.position.x <= 10.0));
 }
 
 #[test]

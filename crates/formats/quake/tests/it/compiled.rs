@@ -2,11 +2,11 @@
 
 use mapwright_core::binary::Put;
 use mapwright_core::files::{Location, OutputFile};
-use mapwright_core::scene::Scene;
+use mapwright_core::scene::{Alpha, Scene};
 use mapwright_quake::{BSP, PAK};
 use mapwright_testkit as kit;
 
-use crate::{scene_of, triangles};
+use crate::{among, png, scene_of, triangles};
 
 fn bytes<T: mapwright_core::binary::Scalar>(value: T) -> Vec<u8> {
     let mut bytes = Vec::new();
@@ -18,16 +18,17 @@ fn padded(name: &str, length: usize) -> Vec<u8> {
     name.bytes().chain(std::iter::repeat(0)).take(length).collect()
 }
 
-/// A level of one floor triangle, 16 units a side, with a lightmap of 2 by 2.
-fn level(header: Vec<u8>, count: usize, entry: usize, own: Vec<(usize, Vec<u8>)>) -> Vec<u8> {
-    let shared = [
-        (0, b"{\"classname\" \"worldspawn\"}\0".to_vec()),
-        (3, bytes([0f32, 0.0, 0.0, 0.0, 16.0, 0.0, 16.0, 0.0, 0.0])),
-        (12, bytes([0u16, 0, 0, 1, 1, 2, 0, 2])),
-        (13, bytes([1i32, 2, -3])),
-    ];
-    let mut file = [header.clone(), vec![0; count * entry]].concat();
-    for (number, lump) in shared.into_iter().chain(own) {
+const WORLD: &[u8] = b"{\"classname\" \"worldspawn\"}\0";
+const EDGES: [u16; 8] = [0, 0, 0, 1, 1, 2, 0, 2];
+const CORNERS: [[f32; 3]; 3] = [[0.0, 0.0, 0.0], [0.0, 16.0, 0.0], [16.0, 0.0, 0.0]];
+const AXES: [f32; 8] = [1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0];
+
+type Lumps = Vec<(usize, Vec<u8>)>;
+
+/// A file with a directory of `count` entries of `entry` bytes. Of two lumps with one number the later counts.
+fn with_lumps(header: &[u8], count: usize, entry: usize, lumps: Lumps) -> Vec<u8> {
+    let mut file = [header, &vec![0; count * entry]].concat();
+    for (number, lump) in lumps {
         let place = bytes([file.len() as u32, lump.len() as u32]);
         file[header.len() + number * entry..][..8].copy_from_slice(&place);
         file.extend(lump);
@@ -35,17 +36,58 @@ fn level(header: Vec<u8>, count: usize, entry: usize, own: Vec<(usize, Vec<u8>)>
     file
 }
 
-const AXES: [f32; 8] = [1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0];
+/// A level of one floor triangle, 16 units a side, with a lightmap of 2 by 2.
+fn level(header: Vec<u8>, count: usize, entry: usize, own: Lumps) -> Vec<u8> {
+    let shared = vec![(0, WORLD.to_vec()), (3, bytes(CORNERS)), (12, bytes(EDGES)), (13, bytes([1i32, 2, -3]))];
+    with_lumps(&header, count, entry, [shared, own].concat())
+}
 
-fn quake() -> Vec<u8> {
+fn narrow_face() -> Vec<u8> {
+    bytes([0u32, 0, 3, 0xffff_ff00, 0])
+}
+
+fn quake_with(signature: &[u8], changed: Lumps) -> Vec<u8> {
     let lumps = vec![
         (2, [bytes([1u32, 8]), padded("floor", 16), bytes([16u32, 16, 40, 0, 0, 0]), vec![1; 256]].concat()),
         (6, [bytes(AXES), vec![0; 8]].concat()),
-        (7, [bytes([0u32, 0, 3]), vec![0, 255, 255, 255], vec![0; 4]].concat()),
+        (7, narrow_face()),
         (8, vec![10, 20, 30, 40]),
         (14, [vec![0; 60], bytes(1u32)].concat()),
     ];
-    level(bytes(29u32), 15, 8, lumps)
+    level(signature.to_vec(), 15, 8, [lumps, changed].concat())
+}
+
+fn quake() -> Vec<u8> {
+    quake_with(&bytes(29u32), vec![])
+}
+
+fn quake2() -> Vec<u8> {
+    let lumps = vec![
+        (0, WORLD.to_vec()),
+        (2, bytes(CORNERS)),
+        (5, [bytes(AXES), vec![0; 8], padded("E1U1/Floor", 32), vec![255; 4]].concat()),
+        (6, narrow_face()),
+        (11, bytes(EDGES)),
+        (12, bytes([1i32, 2, -3])),
+        (13, [vec![0; 44], bytes(1u32)].concat()),
+    ];
+    with_lumps(b"IBSP\x26\0\0\0", 19, 8, lumps)
+}
+
+/// The triangle on page 0 of lightmaps that lie outside, and twice more as foliage. Quake Live has an 18th lump.
+fn version_47() -> Vec<u8> {
+    let vertex = |[x, y, z]: [f32; 3]| [bytes([x, y, z, 0.0, 0.0, 0.5, 0.5, 0.0, 0.0, 1.0]), vec![10, 20, 100, 255]];
+    let places = [[100.0, 0.0, 0.0], [200.0, 0.0, 0.0]];
+    let surface = |kind, count, page| [bytes([0i32, -1, kind, 0, count, 0, 3, page]), vec![0; 64], bytes([2u32, 3])];
+    let lumps = vec![
+        (0, br#"{"classname" "worldspawn"} {"classname" "trigger_push" "model" "*1"}"#.to_vec()),
+        (1, padded("textures/a/grass", 72)),
+        (7, [vec![0; 28], bytes([2u32, 0, 0]), bytes([8f32, 8.0, 8.0, 16.0, 24.0, 32.0]), vec![0; 16]].concat()),
+        (10, CORNERS.into_iter().chain(places).flat_map(vertex).flatten().collect()),
+        (11, bytes([0u32, 1, 2])),
+        (13, [surface(1, 3, 0), surface(5, 5, -3)].concat().concat()),
+    ];
+    with_lumps(b"IBSP\x2f\0\0\0", 18, 8, lumps)
 }
 
 fn source() -> Vec<u8> {
@@ -65,6 +107,67 @@ fn light_at_corners(scene: &Scene) -> [[u8; 4]; 3] {
     let image = &scene.lightmap.as_ref().unwrap().image;
     let at = |uv: glam::Vec2| image.pixel((uv.x * image.width as f32) as u32, (uv.y * image.height as f32) as u32);
     triangles(scene)[0].corners.map(|corner| at(corner.lightmap_uv))
+}
+
+#[test]
+fn the_relatives_of_quake_give_the_same_triangle() {
+    let wide = vec![(7, bytes([0u32, 0, 0, 3, 0, 0xffff_ff00, 0])), (12, bytes(EDGES.map(u32::from)))];
+    let blue_shift = vec![(0, vec![0; 20]), (1, WORLD.to_vec()), (8, [10, 20, 30, 40].map(|grey| [grey; 3]).concat())];
+    let relatives = [
+        quake_with(b"BSP2", wide.clone()),
+        quake_with(b"2PSB", wide),
+        quake_with(&bytes(30u32), blue_shift),
+        // Hexen II. Four models are also a whole number of Quake's.
+        quake_with(&bytes(29u32), vec![(14, [vec![0; 76], bytes(1u32), vec![0; 240]].concat())]),
+    ];
+    let seen = |file: &[u8]| {
+        let (scene, findings) = scene_of(&BSP, &among(&[("a.bsp", file)]));
+        (triangles(&scene)[0].corners, light_at_corners(&scene), findings.contains("quake/syntax"))
+    };
+    relatives.iter().for_each(|file| assert_eq!(seen(file), seen(&quake())));
+}
+
+#[test]
+fn broken_entities_cost_only_themselves() {
+    let text = br#"{"classname" "worldspawn"} {"classname" "light" "lone key"} {"classname" "cut"#;
+    let (scene, findings) = scene_of(&BSP, &among(&[("a.bsp", &quake_with(&bytes(29u32), vec![(0, text.to_vec())]))]));
+    assert_eq!((scene.nodes.len(), scene.triangle_count()), (2, 1));
+    assert!(findings[0].message.starts_with("entity 2 and all after it are left out"), "{findings:?}");
+}
+
+#[test]
+fn a_wal_gives_its_size_and_takes_the_colours_of_the_colormap() {
+    let wal = [padded("e1u1/floor", 32), bytes([32u32, 8, 100]), vec![0; 56], vec![2; 256]].concat();
+    let colormap = [vec![10; 200], vec![0; 6], [9, 8, 7].repeat(254)].concat();
+    let files = [("maps/a.bsp", &quake2()[..]), ("textures/e1u1/floor.wal", &wal), ("pics/colormap.pcx", &colormap)];
+    let (scene, findings) = scene_of(&BSP, &among(&files));
+    assert!(findings.is_empty(), "{findings:?}");
+    let floor = &triangles(&scene)[0];
+    assert_eq!(floor.corners.map(|corner| corner.uv.to_array()), [[0.5, 0.0], [0.0, 2.0], [0.0, 0.0]]);
+    assert_eq!(floor.material.texture.as_ref().unwrap().pixel(31, 7), [9, 8, 7, 255]);
+}
+
+#[test]
+fn version_47_has_outside_lightmaps_foliage_and_implicit_stages() {
+    let files = [
+        ("maps/a.bsp", &version_47()[..]),
+        ("maps/a/lm_0000.png", &png(256, [10, 20, 30, 255])),
+        ("scripts/a.shader", b"textures/a/grass { implicitMask - }"),
+        ("textures/a/grass.png", &png(2, [0, 99, 0, 255])),
+    ];
+    let (scene, findings) = scene_of(&BSP, &among(&files));
+    assert!(findings.is_empty(), "{findings:?}");
+    assert_eq!(light_at_corners(&scene), [[20, 40, 60, 255]; 3]);
+    let all = triangles(&scene);
+    assert_eq!(Vec::from_iter(all.iter().map(|triangle| triangle.corners[0].position.x)), [0.0, 100.0, 200.0]);
+    assert_eq!((all[2].corners[0].color, all[2].material.alpha), ([25, 51, 255, 255], Alpha::Cutout));
+    assert!(all.iter().all(|triangle| triangle.area_vector().y > 0.0));
+}
+
+#[test]
+fn a_trigger_without_faces_has_the_box_of_its_model() {
+    let trigger = scene_of(&BSP, &among(&[("a.bsp", &version_47())])).0.nodes[1].transform;
+    assert_eq!(trigger.transform_point3(glam::Vec3::ONE).to_array(), [16.0, 32.0, -8.0]);
 }
 
 #[test]
@@ -122,8 +225,8 @@ fn a_source_level_takes_a_patched_material_from_a_vpk() {
 
 #[test]
 fn compiled_levels_survive_damage() {
-    for file in [quake(), source()] {
-        assert!(kit::assert_survives_damage(&BSP, "a.bsp", &file, 1500) > 0);
+    for file in [quake(), quake2(), version_47(), source()] {
+        assert!(kit::assert_survives_damage(&BSP, "a.bsp", &file, 800) > 0);
     }
 }
 

@@ -2,18 +2,34 @@
 
 mod brushes;
 mod compiled;
+mod instances;
 mod pairs;
+mod texts;
 
 use std::sync::Arc;
 
 use glam::Vec3;
-use mapwright_core::files::Location;
-use mapwright_core::scene::{Corner, Material, Scene};
-use mapwright_core::{Findings, Format, SceneRequest};
+use mapwright_core::files::{Location, OutputFile};
+use mapwright_core::scene::{Color, Corner, Image, Material, Scene};
+use mapwright_core::{Findings, Format, Input, SceneRequest};
 
-fn scene_of(format: &Format, file: &Location) -> (Scene, Findings) {
-    let (document, mut findings) = (mapwright_testkit::open(format, file).unwrap(), Findings::default());
+/// The first file, in a folder with the others.
+fn among(files: &[(&str, &[u8])]) -> Location {
+    let folder = Location::in_memory("game", files.iter().map(|&(path, bytes)| OutputFile::new(path, bytes)));
+    folder.find(files[0].0).unwrap()
+}
+
+/// The scene of a level and all that was found on the way.
+fn scene_of(format: &Format, location: &Location) -> (Scene, Findings) {
+    let input = Input { location, assets: &Default::default(), options: &Default::default() };
+    let mut findings = Findings::default();
+    let document = (format.reading.as_ref().unwrap().open)(&input, &mut findings).unwrap();
     (document.scene(&SceneRequest::default(), &mut findings).unwrap(), findings)
+}
+
+/// A picture of one colour.
+fn png(size: u32, color: Color) -> Arc<[u8]> {
+    Image::from_fn("", size, size, |_, _| color).png()
 }
 
 struct Triangle {
