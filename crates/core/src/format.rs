@@ -3,7 +3,7 @@
 use crate::files::{Archive, Assets, Location, OutputFile};
 use crate::json::Json;
 use crate::scene::Scene;
-use crate::{Document, Error, Finding, Findings, OptionSpec, Options, Result, SceneRequest, describe_nodes};
+use crate::{Document, Error, Finding, Findings, OptionSpec, Options, Progress, Result, SceneRequest, describe_nodes};
 
 /// The formats of one game, with its sample.
 #[derive(Debug)]
@@ -167,6 +167,8 @@ pub struct Export<'a> {
     pub options: &'a Options,
     /// Where the user said that other parts are.
     pub assets: &'a Assets,
+    /// Told at the end of each stage, where it can stop the conversion.
+    pub progress: &'a Progress,
 }
 
 impl Export<'_> {
@@ -176,6 +178,7 @@ impl Export<'_> {
             return Err(Error::new("level/ambiguous", "it holds several levels"));
         }
         let mut scene = self.source.scene(self.request, findings)?;
+        self.progress.reach(0.2)?;
         if scene.tiles.is_some() {
             let error = Error::new("convert/unsupported", "a map of tiles has no 3D geometry to convert");
             return Err(error.advise("`mapwright render` draws it, and `.tmx` takes it to Tiled"));
@@ -184,6 +187,7 @@ impl Export<'_> {
             findings.push(Finding::warning("convert/no-geometry", "the level has no surface to show"));
         }
         describe_nodes(&mut scene.nodes, self.source);
+        self.progress.reach(0.4)?;
         Ok(scene)
     }
 

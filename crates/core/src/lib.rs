@@ -19,6 +19,7 @@ mod finding;
 mod format;
 mod object;
 mod options;
+mod progress;
 mod random;
 
 pub use address::Address;
@@ -32,4 +33,5 @@ pub use object::{
     Values,
 };
 pub use options::{OptionKind, OptionSpec, Options};
+pub use progress::Progress;
 pub use random::Random;

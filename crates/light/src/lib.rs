@@ -8,13 +8,13 @@ mod atlas;
 mod layout;
 mod lights;
 mod lit;
-mod progress;
 mod random;
 mod solve;
 pub mod trace;
 mod visibility;
 mod world;
 
+pub use mapwright_core::Progress;
 use mapwright_core::scene::Scene;
 use mapwright_core::{Error, Finding, Findings, Result};
 
@@ -22,7 +22,6 @@ pub use self::atlas::Atlas;
 use self::layout::{Joints, LARGEST_ATLAS, Layout};
 use self::lights::Rig;
 pub use self::lights::file::{Lamp, LampKind, Lights};
-pub use self::progress::Progress;
 use self::solve::{Effort, Solver};
 pub use self::visibility::{Cells, visibility};
 use self::world::World;

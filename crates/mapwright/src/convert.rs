@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 
 use mapwright_core::files::{Backup, Content, Location, OutputFile, save};
 use mapwright_core::scene::UniqueNames;
-use mapwright_core::{Context, Error, Export, Finding, Findings, Format, Options, Result, SceneRequest};
+use mapwright_core::{Context, Error, Export, Finding, Findings, Format, Options, Progress, Result, SceneRequest};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -20,6 +20,8 @@ pub struct ConvertOptions {
     scale: Option<f64>,
     pub(crate) request: SceneRequest,
     options: Options,
+    /// Another thread can watch and cancel the conversion through a clone of this.
+    pub(crate) progress: Progress,
 }
 
 impl ConvertOptions {
@@ -156,6 +158,7 @@ impl Level {
             request: &options.request,
             options: &options.options,
             assets: &self.opener.assets,
+            progress: &options.progress,
         };
         let mut met = Findings::default();
         let files = export(&job, &mut met).in_file(self.location.path())?;

@@ -114,7 +114,7 @@ impl Checker<'_> {
                 );
             };
             if !property.editable {
-                return Err(Error::new("edit/read-only", format!("`{key}` cannot be set")));
+                return Err(Error::new("edit/read-only", format!("`{key}` cannot be set{}", reason(property))));
             }
             Ok((property.name.to_string(), self.resolve_links(property, property.coerce(json)?)?))
         };
@@ -138,11 +138,22 @@ impl Checker<'_> {
     }
 }
 
+/// The help of a property that cannot be set says why.
+fn reason(property: &Property) -> String {
+    if property.help.is_empty() { String::new() } else { format!(" ({})", property.help) }
+}
+
 /// The object's position, combined with the given numbers. A last coordinate that is left out stays.
 fn placed(object: &Object, given: &[f64], combine: fn(f64, f64) -> f64) -> Result<Vec<f64>> {
-    let Some(property) = object.property("position").filter(|property| property.editable) else {
+    let Some(property) = object.property("position") else {
         return Err(Error::new("edit/unsupported", format!("`{}` has no position to change", object.address)));
     };
+    if !property.editable {
+        return Err(Error::new(
+            "edit/unsupported",
+            format!("`{}` cannot be moved{}", object.address, reason(property)),
+        ));
+    }
     let mut position = property.value.numbers()?.to_vec();
     position.iter_mut().zip(given).for_each(|(old, &new)| *old = combine(*old, new));
     if !(2..=position.len()).contains(&given.len()) || position.iter().any(|&number| !(number as f32).is_finite()) {

@@ -98,5 +98,5 @@ fn progress_reaches_the_end_and_a_cancelled_bake_fails() {
     assert!(progress.fraction() > 0.999 && findings.contains("bake/no-lights"));
     progress.cancel();
     let error = mapwright_light::bake(&scene, &Settings::default(), &progress, &mut findings).unwrap_err();
-    assert_eq!(error.finding().code, "bake/cancelled");
+    assert_eq!(error.finding().code, "job/cancelled");
 }

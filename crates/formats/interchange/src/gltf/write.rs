@@ -20,6 +20,7 @@ use super::shear::factorise;
 pub(super) fn glb(job: &Export<'_>, findings: &mut Findings) -> Result<Vec<OutputFile>> {
     let scene = job.scene(findings)?;
     let mut writer = Writer::new(&scene, job.scale, findings);
+    job.progress.reach(0.6)?;
     let pngs: Vec<_> = writer.materials.images.list().par_iter().map(|(_, image)| (&image.name, image.png())).collect();
     let mut embed = |(name, png): (&String, Arc<[u8]>)| json!({ "name": name, "mimeType": "image/png", "bufferView": writer.buffer.view(|bytes| bytes.extend(&*png)) });
     let images = pngs.into_iter().map(&mut embed).collect();
@@ -42,6 +43,7 @@ pub(super) fn glb(job: &Export<'_>, findings: &mut Findings) -> Result<Vec<Outpu
 pub(super) fn gltf(job: &Export<'_>, findings: &mut Findings) -> Result<Vec<OutputFile>> {
     let scene = job.scene(findings)?;
     let writer = Writer::new(&scene, job.scale, findings);
+    job.progress.reach(0.6)?;
     let (folder, binary_name) = (file_name(job.stem()) + "_textures", format!("{}.bin", job.stem()));
     let mut files = writer.materials.images.files(&folder);
     let named = writer.materials.images.list().iter().zip(&files);

@@ -15,6 +15,7 @@ pub(super) fn obj(job: &Export<'_>, findings: &mut Findings) -> Result<Vec<Outpu
     let stem = file_name(job.stem());
     let mut writer = Writer { folder: format!("{stem}_textures"), ..Writer::default() };
     writer.scene(&scene, &stem, job.scale).map_err(|cause| Error::new("file/io", cause.to_string()))?;
+    job.progress.reach(0.7)?;
     if writer.left_out > 0 {
         let message = format!("OBJ has no markers, lights or volumes: {} left out", counted(writer.left_out, "node"));
         findings.push(Finding::hint("obj/left-out", message).advise("glTF keeps them"));

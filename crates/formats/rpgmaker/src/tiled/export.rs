@@ -35,6 +35,7 @@ pub(crate) fn export(job: &Export<'_>, findings: &mut Findings) -> Result<Vec<Ou
     let mut files: Vec<OutputFile> = backdrops.iter().flatten().map(|image| writer.image_layer(image)).collect();
     Pass::all(map).into_iter().for_each(|pass| writer.pass(pass, &figures, &frames));
     writer.regions();
+    job.progress.reach(0.4)?;
 
     let starred: BTreeSet<u16> = map.tiles.stored().iter().copied().filter(|&id| writer.art.is_star(id)).collect();
     let baseline = Baseline::of(level.require_chosen()?, map, starred.into_iter().collect()).encode();

@@ -36,11 +36,10 @@ pub fn get(document: &dyn Document, address: &str, property: &str) -> Json {
 }
 
 pub fn export(source: &dyn Document, format: &Format, file_name: &str) -> (Vec<OutputFile>, Findings) {
-    let (request, options, assets) = (SceneRequest::default(), Options::default(), Assets::default());
-    let (job, mut findings) = (
-        Export { source, file_name, scale: 1.0, request: &request, options: &options, assets: &assets },
-        Findings::default(),
-    );
+    let (request, options, assets) = (&SceneRequest::default(), &Options::default(), &Assets::default());
+    let progress = &Default::default();
+    let (job, mut findings) =
+        (Export { source, file_name, scale: 1.0, request, options, assets, progress }, Findings::default());
     (format.export.unwrap()(&job, &mut findings).unwrap(), findings)
 }
 

@@ -106,6 +106,7 @@ fn from_scene(
     let scene = Export { request: &request, ..*job }.scene(findings)?;
     let placement = Placement::new(&scene, job.scale, template.is_some(), findings)?;
     let mut map = faces::build(&scene, &placement, skins, findings)?;
+    job.progress.reach(0.7)?;
     (map.settings, map.things) = match template {
         Some(template) => (template.settings.clone(), template.things.clone()),
         None => (settings(&scene, placement.scale), Vec::new()),

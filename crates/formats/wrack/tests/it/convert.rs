@@ -54,7 +54,7 @@ fn cube(random: &mut Random, place: Affine3A) -> Source {
 
 fn convert(source: &Source, scale: f64) -> Result<Box<dyn Document>> {
     let (request, options, assets) = (&SceneRequest::default(), &Options::default(), &Assets::default());
-    let job = Export { source, file_name: "out.map", scale, request, options, assets };
+    let job = Export { source, file_name: "out.map", scale, request, options, assets, progress: &Default::default() };
     Ok(open(MAP.export.unwrap()(&job, &mut Findings::default())?[0].bytes().unwrap()))
 }
 
