@@ -10,7 +10,7 @@ use super::{bad_value, floats, optional_name, point};
 use crate::brender::actor::{self, Actor, NewActor, STYLE_FACES};
 use crate::brender::{Body, Class};
 use crate::level::Level;
-use crate::objects::NONE;
+use crate::objects::{NONE, WHY_FIXED};
 use crate::prefix::{self, LAST_SERIAL, Role};
 
 /// The role that setting one meaning gives.
@@ -159,6 +159,9 @@ impl Level {
     }
 
     pub(super) fn reshape_actor(&mut self, number: usize, change: Mat3) -> Result<()> {
+        if self.is_fixed(self.tree().at(number)) {
+            return Err(Error::new("edit/unsupported", format!("it cannot be turned or resized ({WHY_FIXED})")));
+        }
         let world = self.tree().at(number).world();
         self.set_world(number, Affine3A { matrix3: Mat3A::from(change) * world.matrix3, ..world })?;
         self.grow_bounds_over(number)

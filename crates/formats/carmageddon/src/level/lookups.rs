@@ -7,6 +7,7 @@ use super::{Level, noncar_number};
 use crate::brender::actor::Actor;
 use crate::columns::{Column, Grid, RootName};
 use crate::latin1;
+use crate::prefix::Role;
 
 /// How opaque the first game draws a `!` material, unless the race says otherwise.
 const USUAL_WATER_OPACITY: u8 = 75;
@@ -14,6 +15,12 @@ const USUAL_WATER_OPACITY: u8 = 75;
 impl Level {
     pub fn root_name(&self) -> Option<RootName> {
         RootName::parse(self.tree().get(0)?.name())
+    }
+
+    /// Whether an actor is ground, or one of the groups that index it. Cars collide with ground as if it had no
+    /// transform, so moving it would only move its picture.
+    pub fn is_fixed(&self, actor: Actor<'_>) -> bool {
+        self.root_name().is_some() && !actor.lineage().any(|actor| Role::of(actor.name()).is_accessory())
     }
 
     /// Whether it is a track, and not a car or a prop.

@@ -13,6 +13,9 @@ use crate::prefix::{self, Role};
 /// The value of `noncar` and `powerup` for an actor that is neither.
 pub(crate) const NONE: i64 = -1;
 
+pub(crate) const WHY_FIXED: &str =
+    "Cars would still collide with scenery at its old place; move it in Blender and preprocess the track again";
+
 const TYPES: [(i64, &str); 7] =
     [(0, "none"), (1, "model"), (2, "light"), (3, "camera"), (5, "bounds"), (6, "bounds_correct"), (7, "clip_plane")];
 const STYLES: [(i64, &str); 5] = [(0, "inherit"), (1, "hidden"), (2, "points"), (3, "edges"), (4, "faces")];
@@ -34,9 +37,11 @@ pub(super) fn object(level: &Level, actor: Actor<'_>, entry: Entry) -> Object {
     let mut properties = vec![Property::text("name", actor.name())];
     properties.extend(meanings(level, actor.name()));
     let position = Property::reals("position", actor.world().translation.to_array());
-    if actor.parent_world() == Affine3A::IDENTITY {
+    let is_fixed = level.is_fixed(actor);
+    if actor.parent_world() == Affine3A::IDENTITY && !is_fixed {
         properties.push(position);
     } else {
+        let position = if is_fixed { position.read_only().help(WHY_FIXED) } else { position };
         let offset = Property::reals("offset", actor.local().translation.to_array());
         properties.extend([position.derived(), offset.help("Its position in its parent")]);
     }

@@ -6,7 +6,7 @@ mod records;
 
 use std::hash::Hash;
 
-pub(crate) use actors::NONE;
+pub(crate) use actors::{NONE, WHY_FIXED};
 pub(crate) use items::places_field;
 use mapwright_core::{Address, Entry, Kind, Object, Property};
 

@@ -86,6 +86,18 @@ fn moved_copied_and_added_accessories_land_in_their_columns() {
 }
 
 #[test]
+fn scenery_stays_where_cars_collide_with_it() {
+    let race = first_game();
+    let ground = named(&*race, "actor", "1 1");
+    for (op, by) in [("move", json!([1, 0, 0])), ("rotate", json!(90)), ("scale", json!(2))] {
+        let refusal = edit(&*race, json!({"op": op, "address": ground, "by": by})).err().unwrap();
+        assert!(refusal.finding().message.contains("collide"), "{refusal}");
+    }
+    let forced = edit(&*race, json!({"op": "set", "address": ground, "values": {"offset": [0.1, 0, 0]}})).unwrap();
+    assert!(findings(&*forced).contains("carmageddon/moved-scenery"));
+}
+
+#[test]
 fn a_deleted_node_takes_its_sections_and_the_others_follow() {
     let race = first_game();
     let edited = edit(&*race, json!({"op": "delete", "address": "node/3"})).unwrap();
