@@ -11,7 +11,6 @@ export const browser = await launch();
 const scratch = mkdtempSync(join(tmpdir(), 'mapwright-'));
 const samples = join(scratch, 'samples');
 mapwright('demo', samples);
-mapwright('convert', join(samples, 'doom/keep.wad'), join(samples, 'converted/keep.map'));
 
 after(async () => {
   await browser.close();

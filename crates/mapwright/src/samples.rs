@@ -2,14 +2,26 @@
 
 use std::path::{Path, PathBuf};
 
-use mapwright_core::files::{Backup, OutputFile, save};
-use mapwright_core::{Result, Sample};
+use mapwright_core::files::{Backup, Location, OutputFile, save};
+use mapwright_core::{Findings, Result, Sample};
 use rayon::prelude::*;
 
 use crate::formats::FAMILIES;
+use crate::{ConvertOptions, OpenOptions};
+
+/// The Doom sample, converted. It is made here because one family may not use another.
+static WRACK: Sample = Sample { folder: "wrack", entry: "keep.map", level: None, files: converted_keep };
+
+fn converted_keep() -> Result<Vec<OutputFile>> {
+    let doom = mapwright_doom::FAMILY.sample.as_ref().expect("the Doom family has a sample");
+    let wad = Location::in_memory(doom.folder, (doom.files)()?).find(doom.entry).expect("a sample holds its entry");
+    let (opening, converting) = (OpenOptions::new(), ConvertOptions::new());
+    let keep = opening.open_with(&opening.opener()?, wad, Findings::default())?;
+    keep.export(keep.target(&converting, Path::new(WRACK.entry))?, WRACK.entry, &converting, &mut Findings::default())
+}
 
 pub(crate) fn samples() -> Vec<&'static Sample> {
-    FAMILIES.iter().filter_map(|family| family.sample.as_ref()).collect()
+    [&WRACK].into_iter().chain(FAMILIES.iter().filter_map(|family| family.sample.as_ref())).collect()
 }
 
 /// The file or folder of a sample that is to be opened.
@@ -21,11 +33,21 @@ pub(crate) fn entry_of(sample: &Sample, folder: &Path) -> PathBuf {
 /// Writes a small level of our own for each game into `folder`, and returns the paths to open.
 /// A sample that was changed there is kept with `.bak` appended.
 pub fn write_samples(folder: impl AsRef<Path>) -> Result<Vec<PathBuf>> {
+    write(&samples(), folder.as_ref())?;
+    Ok(samples().into_iter().map(|sample| entry_of(sample, folder.as_ref())).collect())
+}
+
+/// Leaves those that are there as they are, with whatever was saved in them.
+pub(crate) fn write_missing_samples(folder: &Path) -> Result<()> {
+    let missing: Vec<_> = samples().into_iter().filter(|sample| !entry_of(sample, folder).exists()).collect();
+    write(&missing, folder)
+}
+
+fn write(samples: &[&Sample], folder: &Path) -> Result<()> {
     let files_of = |sample: &&Sample| {
         let inside = |file: OutputFile| OutputFile { path: format!("{}/{}", sample.folder, file.path), ..file };
         Ok((sample.files)()?.into_iter().map(inside).collect())
     };
-    let files: Vec<Vec<OutputFile>> = samples().par_iter().map(files_of).collect::<Result<_>>()?;
-    save(folder.as_ref(), &files.concat(), Backup::Keep)?;
-    Ok(samples().into_iter().map(|sample| entry_of(sample, folder.as_ref())).collect())
+    let files: Vec<Vec<OutputFile>> = samples.par_iter().map(files_of).collect::<Result<_>>()?;
+    save(folder, &files.concat(), Backup::Keep).map(drop)
 }

@@ -45,16 +45,13 @@ impl Demo {
 }
 
 fn convert_and_light(folder: &Path) -> Result<Vec<Made>> {
-    let [map, model, lit, picture] =
-        ["wrack/keep.map", "keep.glb", "wrack/keep-lit.map", "doom-lit.png"].map(|name| folder.join(name));
+    let [model, lit, picture] = ["keep.glb", "wrack/keep-lit.map", "doom-lit.png"].map(|name| folder.join(name));
     let keep = Level::open(folder.join(KEEP))?;
-    keep.convert(&map, &ConvertOptions::new())?;
     keep.convert(&model, &ConvertOptions::new())?;
     keep.bake(&lit, &BakeOptions::new().quality(Quality::Draft))?;
     Level::open(&lit)?.render(&picture, &RenderOptions::new())?;
-    let words =
-        ["the Doom sample as a Wrack map", "the same as glTF", "the same with baked light", "a picture of that"];
-    Ok([map, model, lit, picture].into_iter().zip(words.map(String::from)).collect())
+    let words = ["the Doom sample as glTF", "the same as a Wrack map with baked light", "a picture of that"];
+    Ok([model, lit, picture].into_iter().zip(words.map(String::from)).collect())
 }
 
 fn draw(sample: &Sample, folder: &Path) -> Result<Vec<Made>> {

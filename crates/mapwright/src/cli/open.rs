@@ -11,8 +11,8 @@ use mapwright_editor::{Server, Source};
 
 use super::arguments::Opening;
 use super::report::{JSON_VERSION, Report};
-use crate::samples::{entry_of, samples};
-use crate::{Level, write_samples};
+use crate::Level;
+use crate::samples::{entry_of, samples, write_missing_samples};
 
 const SAMPLES: &str = "mapwright-demo";
 
@@ -57,13 +57,22 @@ impl Open {
     }
 }
 
-/// Samples that are there already are opened as they are, with whatever was saved in them.
+/// Those that can be edited come first.
 fn sample_sources(folder: &Path) -> Result<Vec<Source>> {
-    if !samples().iter().all(|sample| entry_of(sample, folder).exists()) {
-        write_samples(folder)?;
+    write_missing_samples(folder)?;
+    let source = |sample: &Sample| Level::open(entry_of(sample, folder))?.source(game(sample).into(), sample.level);
+    let mut sources = samples().into_iter().map(source).collect::<Result<Vec<_>>>()?;
+    sources.sort_by_key(|source| !source.root.document().format().editable);
+    Ok(sources)
+}
+
+fn game(sample: &Sample) -> &'static str {
+    match sample.folder {
+        "ratchet" => "Ratchet & Clank",
+        "rpgmaker" => "RPG Maker",
+        "wow" => "World of Warcraft",
+        plain => plain,
     }
-    let source = |sample: &Sample| Level::open(entry_of(sample, folder))?.source(sample.folder.into(), sample.level);
-    samples().into_iter().map(source).collect()
 }
 
 fn show_in_browser(address: &str) {

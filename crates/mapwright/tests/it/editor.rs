@@ -129,11 +129,18 @@ fn a_port_that_is_taken_is_an_error() {
 }
 
 #[test]
-fn without_a_path_every_sample_can_be_opened() {
-    let sandbox = Sandbox::new();
-    let editor = Editor::open(&sandbox, &[]);
-    let sources = editor.ask(json!({"ask": "outline", "since": 0}))["sources"].as_array().unwrap().len();
-    assert!(sources >= 5);
+fn without_a_path_every_sample_can_be_opened_and_saved_work_stays() {
+    let sandbox = Sandbox::with_samples();
+    sandbox.line(0, "edit rpgmaker --map 1 set event/1 name=Mine");
+    std::fs::create_dir(sandbox.path("mapwright-demo")).unwrap();
+    std::fs::rename(sandbox.path("rpgmaker"), sandbox.path("mapwright-demo/rpgmaker")).unwrap();
+    let village = || sandbox.read(&format!("mapwright-demo/{VILLAGE}"));
+    let (mine, editor) = (village(), Editor::open(&sandbox, &[]));
+    assert_eq!(village(), mine);
+    let outline = editor.ask(json!({"ask": "outline", "since": 0}));
+    assert_eq!(outline["about"]["format"], "Wrack map");
+    let sources = outline["sources"].as_array().unwrap().len();
+    assert_eq!(sources, 7);
     for source in 0..sources {
         let answer = editor.ask(json!({"ask": "open", "source": source, "view": {}}));
         assert!(answer["picture"]["added"].as_array().unwrap().len() > 3, "{source}: {}", answer["error"]);

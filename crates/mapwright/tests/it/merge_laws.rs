@@ -13,7 +13,6 @@ const ROUNDS: u64 = 12;
 
 /// One small file of each editable format and extension among the samples.
 fn editable_files(sandbox: &Sandbox) -> Vec<(String, Level)> {
-    sandbox.line(0, "convert doom/keep.wad wrack/keep.map");
     sandbox.line(0, "convert rpgmaker/Data/Map001.rvdata2 mv/Map001.json");
     let (mut seen, mut files) = (BTreeSet::new(), Vec::new());
     for file in Location::on_disk(sandbox.path("")).unwrap().files() {
