@@ -1,6 +1,6 @@
 //! One floor that is proved to be playable.
 
-use mapwright_core::{Address, Error, Random, Result};
+use mapwright_core::{Address, Error, Progress, Random, Result};
 use mapwright_rpgmaker::{Direction, Layer, Tiles};
 
 use crate::layout::Layout;
@@ -24,7 +24,13 @@ pub(crate) struct Built<'a> {
     pub exit: Cell,
 }
 
-pub(crate) fn build<'a>(rules: &'a Rules, rooms: &'a [Room], floor: u32, seeds: [u64; 3]) -> Result<Built<'a>> {
+pub(crate) fn build<'a>(
+    rules: &'a Rules,
+    rooms: &'a [Room],
+    floor: u32,
+    seeds: [u64; 3],
+    progress: &Progress,
+) -> Result<Built<'a>> {
     let mut random = seeds.into_iter().fold(Random(0), |mut random, seed| Random(random.bits() ^ seed));
     let layout = *random.pick(&rules.layouts);
     let unmet = |cause: String| {
@@ -37,6 +43,7 @@ pub(crate) fn build<'a>(rules: &'a Rules, rooms: &'a [Room], floor: u32, seeds: 
     }
     let mut causes = std::collections::BTreeMap::<String, usize>::new();
     for _ in 0..ATTEMPTS {
+        progress.check()?;
         match attempt(rules, rooms, floor, layout, &mut random) {
             Ok(built) => return Ok(built),
             Err(cause) => *causes.entry(cause).or_default() += 1,

@@ -19,10 +19,13 @@ mod survey;
 mod tags;
 mod walk;
 
-use mapwright_core::{Error, Findings, Result};
+use mapwright_core::{Error, Findings, Progress, Result};
 use mapwright_rpgmaker::{Edition, Project};
 use rayon::prelude::*;
 use serde::Serialize;
+
+/// The share of the work that is building the floors. The rest is storing them.
+const BUILDING: f64 = 0.6;
 
 /// A column and a row.
 type Cell = [i32; 2];
@@ -38,11 +41,13 @@ pub struct Request {
     pub variants: u32,
     /// Whether to replace generated maps that were edited since.
     pub force: bool,
+    /// Counts the floors, and can stop the work before any attempt at one.
+    pub progress: Progress,
 }
 
 impl Default for Request {
     fn default() -> Self {
-        Self { ruleset: None, seed: 1, variants: 1, force: false }
+        Self { ruleset: None, seed: 1, variants: 1, force: false, progress: Progress::default() }
     }
 }
 
@@ -79,8 +84,11 @@ pub fn generate(project: &mut Project, request: &Request, findings: &mut Finding
     }
     let (rules, rooms) = rules::read(project, request.ruleset.as_deref(), findings)?;
     let ids = store::reserve(project, &rules, request, findings)?;
+    let share = BUILDING / ids.floors.len() as f64;
     let build = |&(floor, variant): &(u32, u32)| {
-        floor::build(&rules, &rooms, floor, [request.seed, floor.into(), variant.into()])
+        let seeds = [request.seed, floor.into(), variant.into()];
+        let built = floor::build(&rules, &rooms, floor, seeds, &request.progress)?;
+        request.progress.advance(share).map(|()| built)
     };
     let places: Vec<(u32, u32)> =
         (1..=rules.floors).flat_map(|floor| (1..=request.variants).map(move |variant| (floor, variant))).collect();
@@ -91,6 +99,6 @@ pub fn generate(project: &mut Project, request: &Request, findings: &mut Finding
         Floor { map, floor, variant, start: built.start, exit: built.exit, rooms }
     };
     let floors: Vec<Floor> = built.iter().zip(&places).zip(&ids.floors).map(describe).collect();
-    store::write(project, &rules, &built, &floors, ids.gateway, findings)?;
+    store::write(project, &rules, &built, &floors, ids.gateway, &request.progress, findings)?;
     Ok(floors)
 }

@@ -1,13 +1,13 @@
 //! Putting floors into a project, in place of those of an earlier run.
 
 use mapwright_core::text::some_of;
-use mapwright_core::{Address, Error, Finding, Findings, Result};
+use mapwright_core::{Address, Error, Finding, Findings, Progress, Result};
 use mapwright_rpgmaker::{MOST_MAPS, Map, Project, Tiles};
 
 use crate::floor::Built;
 use crate::ownership::{self, Mark};
 use crate::rules::{Rules, label};
-use crate::{Floor, Request, population, stairs};
+use crate::{BUILDING, Floor, Request, population, stairs};
 
 /// The floor and variant under which the gateway is marked.
 const GATEWAY: (u32, u32) = (0, 1);
@@ -78,6 +78,7 @@ pub(crate) fn write(
     built: &[Built<'_>],
     floors: &[Floor],
     gateway: Option<u32>,
+    progress: &Progress,
     findings: &mut Findings,
 ) -> Result<()> {
     for (built, floor) in built.iter().zip(floors) {
@@ -89,6 +90,7 @@ pub(crate) fn write(
         }
         project.put_map(floor.map, map);
         ownership::mark(project, &rules.name, [floor.map, floor.floor, floor.variant])?;
+        progress.advance((1.0 - BUILDING) / floors.len() as f64)?;
     }
     if let Some(id) = gateway {
         let mut map = blank(rules);

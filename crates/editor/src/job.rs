@@ -1,11 +1,9 @@
 //! Work that takes too long to wait for.
 
-use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
-use std::sync::{Arc, OnceLock};
 use std::thread::JoinHandle;
 
 use mapwright_core::json::Json;
-use mapwright_core::{Error, Finding, Property, Result, Values};
+use mapwright_core::{Error, Finding, Progress, Property, Result, Values};
 use serde::{Deserialize, Serialize};
 
 use crate::Snapshot;
@@ -13,8 +11,10 @@ use crate::Snapshot;
 /// Something that the page offers to run.
 #[derive(Clone, Debug, Serialize)]
 pub struct Job {
-    /// What [`Subject::run`](crate::Subject::run) is given, and the word on its button.
+    /// What [`Subject::run`](crate::Subject::run) is given, and its title.
     pub name: &'static str,
+    /// The word on the button that starts it.
+    pub verb: &'static str,
     /// What it does.
     pub help: &'static str,
     /// What it takes, with the defaults. One named `seed` gets a button that draws a new one.
@@ -42,8 +42,8 @@ pub struct JobInput {
     pub values: Values,
     /// The lamps that the user placed.
     pub lamps: Vec<Lamp>,
-    /// Where to say how far it is.
-    pub progress: Arc<Progress>,
+    /// Where to say how far it is, and to learn that it was cancelled.
+    pub progress: Progress,
 }
 
 /// What a job made, with what it got past.
@@ -55,40 +55,12 @@ pub enum Product {
     Changed { snapshot: Snapshot, level: Option<String>, findings: Vec<Finding> },
 }
 
-/// How the editor watches and stops a job. One that never calls [`Progress::watch`] shows no fraction, and when it
-/// is cancelled it runs to its end unheeded.
-#[derive(Default)]
-pub struct Progress {
-    watched: OnceLock<Watched>,
-    is_cancelled: AtomicBool,
-}
-
-struct Watched {
-    fraction: Box<dyn Fn() -> f64 + Send + Sync>,
-    cancel: Box<dyn Fn() + Send + Sync>,
-}
-
-impl Progress {
-    /// Says how to learn how much is done, from 0 to 1, and how to stop the work.
-    pub fn watch(&self, fraction: impl Fn() -> f64 + Send + Sync + 'static, cancel: impl Fn() + Send + Sync + 'static) {
-        self.watched.get_or_init(|| Watched { fraction: Box::new(fraction), cancel: Box::new(cancel) });
-        if self.is_cancelled.load(SeqCst) {
-            self.cancel();
-        }
-    }
-
-    fn cancel(&self) {
-        self.is_cancelled.store(true, SeqCst);
-        self.watched.get().inspect(|watched| (watched.cancel)());
-    }
-}
-
 /// A job on its thread. Dropping it cancels it.
 pub(crate) struct Running {
     pub job: Job,
     /// The session's revision when it began.
     pub revision: u64,
-    progress: Arc<Progress>,
+    progress: Progress,
     thread: Option<JoinHandle<Result<Product>>>,
 }
 
@@ -105,14 +77,14 @@ impl Running {
             Ok((parameter.name.to_string(), value.unwrap_or_else(|| parameter.value.clone())))
         };
         let values = Values(job.parameters.iter().map(value).collect::<Result<_>>()?);
-        let (name, progress) = (job.name, Arc::<Progress>::default());
+        let (name, progress) = (job.name, Progress::default());
         let input = JobInput { values, lamps, progress: progress.clone() };
         let thread = Some(crate::server::spawn(move || snapshot.run(name, &input))?);
         Ok(Self { job, revision, progress, thread })
     }
 
     pub fn fraction(&self) -> f64 {
-        self.progress.watched.get().map_or(0.0, |watched| (watched.fraction)())
+        self.progress.fraction()
     }
 
     /// The result, once and as soon as there is one.

@@ -20,7 +20,7 @@ mod session;
 mod standalone;
 mod subject;
 
-pub use job::{Job, JobInput, Lamp, Product, Progress};
+pub use job::{Job, JobInput, Lamp, Product};
 pub use server::Server;
 pub use session::Source;
 pub use standalone::FAMILY;

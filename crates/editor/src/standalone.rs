@@ -33,12 +33,14 @@ fn export(job: &Export<'_>, findings: &mut Findings) -> Result<Vec<OutputFile>> 
         return Err(Error::new("level/ambiguous", "it holds several levels"));
     }
     let scene = job.source.scene(job.request, findings)?;
+    job.progress.reach(0.2)?;
     let (entries, mut message) = (job.source.entries(), Message::default());
     send_scene(&mut Sent::default(), 0, &scene, &mut message);
     send_entries(&mut Sent::default(), 0, &entries, &mut message);
     // Each object is text of its own, which the page parses when it is selected.
     let mut objects = Vec::new();
     for object in entries.iter().filter_map(|entry| job.source.object(&entry.address)) {
+        job.progress.advance(0.4 / entries.len() as f64)?;
         objects.extend_from_slice(json!(object.address).to_string().as_bytes());
         objects.push(b'\t');
         _ = serde_json::to_writer(&mut objects, &inspect::describe(job.source, object, true));

@@ -45,6 +45,7 @@ fn export_job(level: &Level) -> Job {
     let choices: Vec<_> = (0..).zip(export_formats(level).iter().map(|format| format.title)).collect();
     Job {
         name: "export",
+        verb: "Export",
         help: "Converts the level as it is now, unsaved edits included. Several files come as one zip.",
         parameters: vec![Property::choice("format", 0, &choices)],
         takes_lamps: false,
@@ -56,8 +57,10 @@ fn export(level: &Level, input: &JobInput) -> Result<Product> {
     let chosen = export_formats(level).get(input.values.get("format")?.integer::<usize>()?).copied();
     let format = chosen.ok_or_else(|| Error::new("format/unknown", "that is not one of the formats on offer"))?;
     let (stem, mut findings) = (level.name_for_files(), Findings::default());
-    let files =
-        level.export(format, &format!("{stem}.{}", format.extensions[0]), &ConvertOptions::new(), &mut findings)?;
+    let mut options = ConvertOptions::new();
+    options.progress = input.progress.clone();
+    let files = level.export(format, &format!("{stem}.{}", format.extensions[0]), &options, &mut findings)?;
+    input.progress.reach(0.9)?;
     let (name, bytes) = match &files[..] {
         [only @ OutputFile { path, .. }] if !path.contains('/') => {
             (path.clone(), only.bytes().unwrap_or_default().into())
@@ -70,6 +73,7 @@ fn export(level: &Level, input: &JobInput) -> Result<Product> {
 fn bake_job() -> Job {
     Job {
         name: "bake",
+        verb: "Bake",
         help: "Lights the level with its own lights and your lamps. It bakes again whenever a lamp changes.",
         parameters: vec![
             Property::choice("quality", 0, &[(0, "draft"), (1, "normal"), (2, "final")]),
@@ -99,8 +103,7 @@ fn bake(level: &Level, input: &JobInput) -> Result<Product> {
     let mut options = BakeOptions::new().quality(quality);
     options.lights.lamps = input.lamps.iter().map(point).chain(ambient).collect();
     options.lights.level_lights = input.values.get("level_lights")?.bool()?;
-    let (watched, stopped) = (options.progress.clone(), options.progress.clone());
-    input.progress.watch(move || watched.fraction(), move || stopped.cancel());
+    options.progress = input.progress.clone();
     let mut findings = Findings::default();
     let lit = level.lit(&level.light(&options, &mut findings)?)?;
     Ok(Product::Changed { snapshot: Arc::new(lit), level: None, findings: findings.to_vec() })
@@ -109,6 +112,7 @@ fn bake(level: &Level, input: &JobInput) -> Result<Product> {
 fn dungeon_job() -> Job {
     Job {
         name: "dungeon",
+        verb: "Generate",
         help: "Generates floors from the project's ruleset and shows the first. Nothing is written until you save.",
         parameters: vec![
             Property::integer("seed", 1, 0..=i64::from(u32::MAX)),
@@ -121,8 +125,8 @@ fn dungeon_job() -> Job {
 
 fn dungeon(level: &Level, input: &JobInput) -> Result<Product> {
     let ruleset = Some(input.values.get("ruleset")?.text()?.to_owned()).filter(|name| !name.is_empty());
-    let request =
-        mapwright_dungeon::Request { ruleset, seed: input.values.get("seed")?.integer()?, ..Default::default() };
+    let (seed, progress) = (input.values.get("seed")?.integer()?, input.progress.clone());
+    let request = mapwright_dungeon::Request { ruleset, seed, progress, ..Default::default() };
     let project = level.document.whole().map_or_else(|| level.clone(), |whole| level.with_document(whole));
     let mut findings = Findings::default();
     let dungeon = project.dungeon(&request, &mut findings)?;
@@ -130,4 +134,40 @@ fn dungeon(level: &Level, input: &JobInput) -> Result<Product> {
     let name = first.map.to_string();
     let snapshot = Arc::new(dungeon.level.select(&name)?);
     Ok(Product::Changed { snapshot, level: Some(name), findings: findings.to_vec() })
+}
+
+#[cfg(test)]
+mod tests {
+    use mapwright_core::{Progress, Value, Values};
+
+    use super::*;
+
+    /// Each job with its defaults, and an export to each format.
+    fn runs(level: &Level) -> Vec<(&'static str, Values)> {
+        let defaults = |job: Job| job.parameters.into_iter().map(|one| (one.name.to_string(), one.value)).collect();
+        let export = |number| ("export", Values(vec![("format".to_owned(), Value::Integer(number as i64))]));
+        let others = offered(level).into_iter().filter(|job| job.name != "export");
+        others
+            .map(|job| (job.name, Values(defaults(job))))
+            .chain((0..export_formats(level).len()).map(export))
+            .collect()
+    }
+
+    #[test]
+    fn every_job_reports_its_progress_and_stops_early_when_cancelled() {
+        let folder = tempfile::tempdir().unwrap();
+        crate::write_samples(folder.path()).unwrap();
+        let open = |name: &str| Level::open(folder.path().join(name)).unwrap();
+        for level in [open("doom/keep.wad"), open("rpgmaker").select("1").unwrap()] {
+            for (job, values) in runs(&level) {
+                let mut input = JobInput { values, lamps: Vec::new(), progress: Progress::default() };
+                run(&level, job, &input).unwrap();
+                assert!(input.progress.fraction() >= 0.9, "{job} {:?}", input.values);
+                input.progress = Progress::default();
+                input.progress.cancel();
+                assert_eq!(run(&level, job, &input).err().unwrap().finding().code, "job/cancelled");
+                assert!(input.progress.fraction() < 0.5, "{job} {:?}", input.values);
+            }
+        }
+    }
 }

@@ -66,6 +66,16 @@ fn every_layout_is_playable_in_both_editions() {
 }
 
 #[test]
+fn progress_reaches_the_end_and_a_cancelled_run_makes_no_attempt() {
+    let (project, finished, cancelled) = (sample(Edition::Ace), seeded(1), seeded(1));
+    run(&project, &finished).unwrap();
+    assert!(finished.progress.fraction() > 0.999);
+    cancelled.progress.cancel();
+    assert_eq!(run(&project, &cancelled).err().unwrap().finding().code, "job/cancelled");
+    assert_eq!(cancelled.progress.fraction(), 0.0);
+}
+
+#[test]
 #[ignore = "takes half a minute"]
 fn every_layout_is_playable_for_a_thousand_seeds() {
     assert_every_layout_is_playable(Edition::Ace, 1001, 1);

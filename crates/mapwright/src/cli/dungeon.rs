@@ -46,7 +46,8 @@ pub(super) struct Dungeon {
 
 impl Dungeon {
     pub fn run(self, report: &mut Report) -> Result<()> {
-        let request = Request { ruleset: self.ruleset, seed: self.seed, variants: self.variants, force: self.force };
+        let Self { ruleset, seed, variants, force, .. } = self;
+        let request = Request { ruleset, seed, variants, force, ..Request::default() };
         let dungeon = self.opening.open(&self.project, report)?.dungeon(&request, &mut report.findings)?;
         let preview = self.preview.as_ref().map(|_| dungeon.preview(&mut report.findings)).transpose()?;
         let mut files = match &self.output {
