@@ -153,12 +153,26 @@ export class Editor {
     }, position);
   }
 
+  /** The level as it is drawn now. */
+  async picture() {
+    await this.settled();
+    const { x, y, width, height } = await this.page.locator('#view').boundingBox();
+    return this.page.screenshot({ clip: { x, y: y + height / 4, width, height: height / 2 } });
+  }
+
+  /** Turns an item of the menu of overlays on or off. */
+  async toggle(overlay) {
+    await this.clickOn('#view-bar >> text=Overlays');
+    await this.clickOn(`.menu >> text=${overlay}`);
+    await this.press('Escape');
+  }
+
   /** The pixels along a part of the gizmo. */
   grip(kind, axis) {
     return this.page.evaluate(
       async ([kind, axis]) => {
         const [{ view }, { grips }] = await Promise.all([import('./viewport.js'), import('./gizmo.js')]);
-        return grips(view().camera).find((grip) => grip.kind === kind && grip.axis === axis).path;
+        return grips(view().camera).find((grip) => grip.kind === kind && grip.axis === axis)?.path;
       },
       [kind, axis],
     );

@@ -7,7 +7,7 @@ import { pathToFileURL } from 'node:url';
 import { Editor, mapwright, stored } from './editor.js';
 import { browser, contents, withEditor } from './fixture.js';
 
-const WRACK = 'converted/keep.map';
+const WRACK = 'wrack/keep.map';
 const CARMAGEDDON = 'carmageddon/RACES/QUAY.TXT';
 
 const numbers = (text) => text.split(',').map(Number);
@@ -113,7 +113,8 @@ withEditor('Wrack: a vertex is dragged, a texture set, and a room and a face dra
   const faces = mapwright('list', path, '--kind', 'face').objects;
   const { address } = faces.find(({ name }) => name.startsWith('PAVING'));
   await editor.find(address);
-  await editor.type('texture', 'TRIM.png');
+  await editor.clickOn('[title="Choose a texture"]');
+  await editor.clickOn('dialog [title="TRIM.png"]');
   await editor.press('2', 'f', 'v');
   const { position } = stored(path, stored(path, address).vertices[0]);
   const pixel = await editor.pixelOf(position);
@@ -190,6 +191,52 @@ withEditor('a box selects several, and what is hidden cannot be selected', 'ratc
   await editor.page.keyboard.up('Shift');
   const selected = await editor.page.evaluate(async () => (await import('./state.js')).selectedAddresses());
   assert.ok(selected.length > 5 && selected.every((address) => address.startsWith('tie/')), String(selected));
+});
+
+withEditor('a billboard faces the camera from every side, and fog is drawn', CARMAGEDDON, async (editor, path) => {
+  const { address } = mapwright('list', path, '--kind', 'actor', '--name', '&%').objects[1];
+  await editor.find(address);
+  await editor.press('v', 'f');
+  const { width, height } = await editor.page.locator('#view').boundingBox();
+  // Seen along its edge, it would not be under either pixel.
+  for (const yaw of [0, Math.PI / 2, Math.PI]) {
+    await editor.page.evaluate(async (yaw) => {
+      Object.assign((await import('./viewport.js')).view().camera, { yaw, pitch: -0.2 });
+    }, yaw);
+    for (const side of [-25, 25]) {
+      await editor.click([width / 2 + side, height / 2]);
+      assert.equal(await editor.selected(), address, `from ${yaw}`);
+    }
+  }
+  await editor.press('Escape', '5');
+  const foggy = await editor.picture();
+  await editor.toggle('Fog');
+  assert.ok(!foggy.equals(await editor.picture()));
+});
+
+withEditor('scenery has no gizmo, and says why', CARMAGEDDON, async (editor, path) => {
+  await editor.find(mapwright('list', path, '--kind', 'actor', '--name', '1 1').objects[0].address);
+  assert.equal(await editor.grip('arrow', 0), undefined);
+  assert.match(await editor.page.innerText('#inspector .note'), /cannot be moved.*collide/);
+  await editor.press('ArrowLeft');
+  assert.match(await editor.page.innerText('#toasts'), /collide/);
+  assert.ok(!(await editor.isUnsaved()));
+});
+
+withEditor('octants are those from which the selection is seen', 'ratchet', async (editor, path) => {
+  const drawn = () =>
+    editor.page.evaluate(async () => {
+      const { batches } = (await import('./viewport.js')).view().renderer;
+      const cubes = batches.filter(({ overlay, material }) => overlay && material.primitive === 'triangles');
+      return cubes
+        .flatMap(({ instances }) => instances)
+        .reduce((sum, { patch }) => sum + patch.indices.length / 4 / 36, 0);
+    });
+  await editor.toggle('Octants');
+  const all = await drawn();
+  await editor.find('tie/203');
+  assert.equal(await drawn(), stored(path, 'tie/203').seen_from_octants);
+  assert.ok((await drawn()) > 0 && (await drawn()) < all);
 });
 
 withEditor('a finding leads to its object and is fixed', CARMAGEDDON, async (editor, path) => {

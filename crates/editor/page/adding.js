@@ -1,10 +1,11 @@
 // Making objects. A kind that is described by a box or by corners is drawn in the view first.
 
 import { edit } from './client.js';
-import { form, suggesting } from './fields.js';
+import { form } from './fields.js';
 import { boxAround } from './math.js';
 import { dialog } from './notices.js';
 import { change, state, upAxis } from './state.js';
+import { withTextures } from './textures.js';
 
 /** @import { Kind, Property, Vector } from './types.js' */
 
@@ -54,7 +55,7 @@ function confirm(kind, template, values) {
       values[name] ??= selected?.properties.find((other) => other.name === name)?.value;
   }
   const rows = form(template, values);
-  rows.filter((row) => row.dataset.property === 'texture').forEach((row) => suggesting(row, 'face'));
+  rows.filter((row) => row.dataset.property === 'texture').forEach((row) => withTextures(row, 'face'));
   const act = async () => !(await edit([{ op: 'add', kind, values }], `add ${kind}`))?.error;
   dialog(`Add ${kind.replaceAll('_', ' ')}`, rows, { text: 'Add', act });
 }

@@ -1,7 +1,7 @@
 // All that one material covers, as a single draw. Places are in a table, so moving an object touches no geometry.
 
 import { bind, table } from './gl.js';
-import { corners, mirrors, transform } from './math.js';
+import { add, corners, mirrors, sub, transform } from './math.js';
 import { SOURCE_BITS, STYLE, TABLE_WIDTH } from './shaders.js';
 
 /** @import { Parts } from './parts.js' */
@@ -50,6 +50,14 @@ export function pointsOf({ patch, node }, take) {
       points.push(transform(node.matrix, [floats[at], floats[at + 1], floats[at + 2]]));
   }
   return points;
+}
+
+/** The box within which a billboard turns. @param {Instance} instance */
+function sweep({ patch, node: { matrix } }) {
+  const origin = matrix.slice(9);
+  const offsets = corners(patch.bounds).map((corner) => sub(transform(matrix, corner), origin));
+  const radius = Math.max(...offsets.map(([x, , z]) => Math.hypot(x, z)));
+  return offsets.flatMap(([, y]) => [add(origin, [-radius, y, -radius]), add(origin, [radius, y, radius])]);
 }
 
 export class Batch {
@@ -167,6 +175,7 @@ export class Batch {
       const [first, { patch, node }] = [this.#firsts[slot], instance];
       const own = this.#styles.subarray(first, first + 1 + patch.sources.length);
       if (!own.includes(style)) return [];
+      if (node.billboard) return sweep(instance);
       if (own.every((other) => other === style))
         return corners(patch.bounds).map((corner) => transform(node.matrix, corner));
       return pointsOf(instance, (source) => own[source] === style);

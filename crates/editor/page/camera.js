@@ -12,13 +12,15 @@ const HALF_HEIGHT = 0.6;
 const FILL = 0.9;
 
 /** The yaw and pitch of each view. @type {Record<string, Vector>} */
-const ANGLES = { perspective: [Math.PI / 4, -0.72], top: [0, -Math.PI / 2], front: [0, 0], side: [Math.PI / 2, 0] };
+const ANGLES = { perspective: [Math.PI / 4, -0.8], top: [0, -Math.PI / 2], front: [0, 0], side: [Math.PI / 2, 0] };
 
 export class Camera {
   angle = 'perspective';
   target = [0, 0, 0];
   yaw = 0;
   pitch = 0;
+  /** The yaw with which the view in perspective begins. */
+  homeYaw = ANGLES.perspective[0];
   distance = 1;
   /** The view's width and height in CSS pixels. */
   size = [1, 1];
@@ -88,6 +90,7 @@ export class Camera {
   turnTo(angle) {
     this.angle = angle;
     [this.yaw, this.pitch] = ANGLES[angle];
+    if (!this.isFlat) this.yaw = this.homeYaw;
   }
 
   /** @type {(eye: Vector, forward: Vector, distance: number) => void} */

@@ -12,6 +12,9 @@ import { selectedAddresses, state, tell } from './state.js';
 /** How long edits must rest before the tree and the findings follow them, in milliseconds. */
 const SETTLING = 150;
 
+const NO_ANSWER = 'The editor does not answer. Is `mapwright open` still running?';
+const RELOAD = { Reload: () => location.reload() };
+
 const outline = new Parts();
 let queue = Promise.resolve();
 let waiting = 0;
@@ -31,8 +34,9 @@ function wait(more) {
 function inTurn(task) {
   wait(1);
   const result = queue.then(task).catch((error) => {
-    if (!(error instanceof TypeError && /fetch|load failed/i.test(error.message))) reportError(error);
-    banner('The editor does not answer. Is `mapwright open` still running?');
+    const isGone = error instanceof TypeError && /fetch|load failed/i.test(error.message);
+    if (!isGone) reportError(error);
+    banner(isGone ? NO_ANSWER : `The page failed, but no edit is lost: ${error.message}`, RELOAD);
     return null;
   });
   queue = result.then(() => wait(-1));
@@ -165,7 +169,7 @@ export async function poll() {
   if (isOffline) return;
   const answer = await send({ ask: 'poll' }).catch(() => null);
   if (answer) takeNews(answer);
-  else banner('The editor does not answer. Is `mapwright open` still running?');
+  else banner(NO_ANSWER, RELOAD);
   clearTimeout(polling);
   if (answer) polling = setTimeout(poll, answer.status?.job ? 100 : 1000);
 }

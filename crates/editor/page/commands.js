@@ -83,6 +83,8 @@ export function copySelection() {
 
 /** Moves the selection by an offset in the format's coordinates. @param {Vector} offset */
 export function nudge(offset) {
+  if (!state.selection.some(({ movable }) => movable))
+    return toast(state.selection[0].fixed ?? 'This has no position to change', 'warning');
   const moved = (/** @type {Selected} */ object) =>
     moving(
       object,

@@ -51,6 +51,8 @@ const ICONS = {
   chevron: 'M6 3.5L10.5 8 6 12.5',
   check: 'M3 8.5L6.5 12 13 4.5',
   close: 'M4 4l8 8M12 4l-8 8',
+  light: 'M8 5a3 3 0 100 6 3 3 0 000-6M8 1v1.5M8 13.5V15M1 8h1.5M13.5 8H15M3 3l1 1M12 12l1 1M3 13l1-1M12 4l1-1',
+  up: 'M8 13V3M4 7l4-4 4 4',
   help: 'M5.5 6a2.5 2.5 0 114 2c-1 .6-1.5 1-1.5 2.2M8 13v.1',
 };
 
@@ -80,6 +82,12 @@ export function button({ text, icon: name, title = '', style = '', pressed, disa
 
 /** `snake_case` as words. @param {string} name */
 export const spoken = (name) => name.charAt(0).toUpperCase() + name.slice(1).replaceAll('_', ' ');
+
+/** A message as a sentence, with what it quotes in backticks set as code. @param {string} text */
+export const prose = (text) =>
+  (text.charAt(0).toUpperCase() + text.slice(1))
+    .split(/`([^`]+)`/)
+    .map((run, index) => (index % 2 ? el('code', {}, run) : run));
 
 /**
  * Follows the pointer until it is released. Escape cancels.

@@ -64,7 +64,7 @@ function vector({ value, length }, commit) {
   const boxes = /** @type {number[]} */ (value).map((part) =>
     input(part, send, { type: 'number', step: 'any', title: String(part) }),
   );
-  return el('div', 'line', ...boxes);
+  return el('div', 'line vector', ...boxes);
 }
 
 /** @type {Control} */
@@ -171,6 +171,7 @@ function words({ value, type, choices, flags }) {
         .join(', ') || 'none'
     );
   if (type === 'data') return JSON.stringify(value);
+  if (type === 'bool') return value ? 'yes' : 'no';
   return choices?.find(([number]) => number === value)?.[1] ?? [value].flat().join(', ');
 }
 

@@ -3,7 +3,7 @@
 import { isOffline } from './backend.js';
 import { edit } from './client.js';
 import { goTo, select } from './commands.js';
-import { button, byId, el, fill, spoken } from './dom.js';
+import { button, byId, el, fill, prose, spoken } from './dom.js';
 import { on, state } from './state.js';
 
 /** @import { Finding } from './types.js' */
@@ -22,7 +22,7 @@ function row({ severity, code, message, advice, address, also = [], count, fix }
     'div',
     { className: 'finding', title: code },
     el('span', `severity ${severity}`, spoken(severity)),
-    el('span', 'grow', spoken(message.slice(0, 1)) + message.slice(1), advice && el('div', 'quiet', advice)),
+    el('span', 'grow', ...prose(message), advice && el('div', 'quiet', ...prose(advice))),
     address && button({ text: address, style: 'link' }, () => goTo(address).then(frame)),
     count > 1 &&
       button({ text: `${count} times`, title: 'Select them', style: 'link', disabled: places.length < 2 }, () =>
@@ -54,7 +54,7 @@ export function showFindings(frame) {
         .flat()
         .slice(0, MOST_ROWS)
         .map((finding) => row(finding, frame)),
-      note && el('p', 'pad quiet', note),
+      note && el('p', 'pad quiet', ...prose(note)),
     );
   });
 }

@@ -39,10 +39,20 @@ const movables = () =>
   /** @type {Movable[]} */ (outermost().filter(({ movable, position }) => movable && position?.length === 3));
 const direction = (/** @type {number} */ axis) => unit(state.scene.axes[axis]);
 
+/**
+ * Where the gizmo stands. A mesh can be far from its origin, and is then moved by its middle.
+ * @param {Movable[]} objects
+ */
+function standpoint(objects) {
+  const [origin, box] = [toScene(mean(objects.map(({ position }) => position))), state.selectionBox];
+  const isFar = box && length(sub(origin, mean(box))) > length(sub(box[1], box[0])) + state.scene.metre;
+  return isFar && state.tool === 'move' ? mean(box) : origin;
+}
+
 /** The parts of the gizmo as they are seen. @type {(camera: Camera) => Grip[]} */
 export function grips(camera) {
   const objects = state.status.editable && !state.question ? movables() : [];
-  const centre = objects.length ? toScene(mean(objects.map(({ position }) => position))) : null;
+  const centre = objects.length ? standpoint(objects) : null;
   const middle = centre && camera.project(centre);
   if (!centre || !middle) return [];
   const size = RADIUS * camera.pixelAt(centre);
@@ -139,7 +149,7 @@ export function easiestAxes(camera) {
 
 /** @type {(camera: Camera, start: PointerEvent, objects: Movable[], axes: number[]) => Drag} */
 function move(camera, start, objects, axes) {
-  const offsetAt = carrying(camera, start, mean(objects.map(({ position }) => position)), axes);
+  const offsetAt = carrying(camera, start, toNative(standpoint(objects)), axes);
   return (event) => {
     const offset = offsetAt(event);
     const moved = (/** @type {Movable} */ object) =>

@@ -6,6 +6,7 @@ import { button, byId, el, fill, spoken } from './dom.js';
 import { field, form, labelled, suggesting } from './fields.js';
 import { dialog } from './notices.js';
 import { on, selectedAddresses, state } from './state.js';
+import { withTextures } from './textures.js';
 
 /** @import { Action, Property, Thing } from './types.js' */
 
@@ -33,6 +34,7 @@ function propertyRow(object, addresses, property) {
     );
     if (answer?.error) draw(true);
   });
+  if (name === 'texture' && property.editable) return withTextures(row, object.kind);
   return type === 'text' && value === object.name ? suggesting(row, object.kind) : row;
 }
 
@@ -77,6 +79,7 @@ function partsOf({ address }) {
 function describe(object) {
   const { address, kind, name, properties, actions = [] } = object;
   const [addresses, parts, { editable }] = [alike(object), partsOf(object), state.status];
+  const { fixed } = state.selection[0];
   const parent = address.split('/').slice(0, -2).join('/');
   const others = state.selection.length > 1 && el('span', 'badge', `and ${state.selection.length - 1} more`);
   const title = el(
@@ -86,16 +89,17 @@ function describe(object) {
     el('div', 'quiet clip address', address),
   );
   const tools = [
-    parent && button({ icon: 'undo', title: `Up to ${parent}` }, () => select([parent])),
+    parent && button({ icon: 'up', title: `Up to ${parent}` }, () => select([parent])),
     editable && button({ icon: 'copy', title: 'Copy (Ctrl+D)' }, copySelection),
     editable && button({ icon: 'delete', title: 'Delete (Del)' }, deleteSelection),
   ];
   return [
     el('div', 'head line', title, others, ...tools),
-    ...properties.map((property) => propertyRow(object, addresses, property)),
+    editable && fixed && el('p', 'note', `This cannot be moved. ${fixed}.`),
     editable &&
       actions.length > 0 &&
       el('div', 'line wrap pad', ...actions.map((action) => actionButton(addresses, action))),
+    ...properties.map((property) => propertyRow(object, addresses, property)),
     parts.length > 0 && el('h3', {}, 'Contents'),
     ...parts,
   ];
@@ -103,12 +107,14 @@ function describe(object) {
 
 function describeLevel() {
   const { format, facts } = state.about;
-  const words = (/** @type {unknown} */ value) =>
-    value && typeof value === 'object' ? JSON.stringify(value) : String(value ?? 'none');
+  const words = (/** @type {unknown} */ value) => {
+    if (typeof value === 'boolean') return value ? 'yes' : 'no';
+    return value && typeof value === 'object' ? JSON.stringify(value) : String(value ?? '');
+  };
   const hasSettings = state.entries.some(({ address }) => address === 'settings');
   return [
     el('div', 'head', el('h2', 'clip', state.scene.name), el('div', 'quiet', format)),
-    ...facts.map(([name, value]) => labelled(name, [value].flat().map(words).join(', '))),
+    ...facts.map(([name, value]) => labelled(name, [value].flat().map(words).join(', ') || 'none')),
     hasSettings &&
       el(
         'div',

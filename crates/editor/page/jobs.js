@@ -78,8 +78,8 @@ function lampRow(lamp, index) {
 const drawLamps = () => fill(lampList, ...state.status.lamps.map(lampRow));
 
 function drawProgress() {
-  const running = state.status.job;
   if (!open) return;
+  const running = state.status.job?.name === open.job.name ? state.status.job : null;
   const bar = progress.querySelector('progress');
   if (bar && running) return void (running.done && (bar.value = running.done));
   if (running)
@@ -98,7 +98,7 @@ function drawProgress() {
     job.takes_lamps && button({ text: 'Place lamps', icon: 'add', style: 'solid' }, placeLamps),
     job.parameters.some(({ name }) => name === 'seed') && button({ text: 'New seed', style: 'solid' }, reseed),
     el('span', 'grow'),
-    button({ text: spoken(job.name), style: 'primary' }, start),
+    button({ text: job.verb, style: 'primary' }, start),
   );
 }
 
@@ -123,12 +123,24 @@ export function openJob(job, values = {}) {
   change({});
 }
 
+/** A job goes on when its card is closed, and the footer leads back to it. */
+function drawFooter() {
+  const running = state.status.job;
+  const job = state.jobs.find(({ name }) => name === running?.name);
+  Object.assign(byId('working'), {
+    hidden: !running,
+    textContent: running && `${spoken(running.name)} ${Math.floor(100 * running.done)}%`,
+    onclick: () => job && open?.job.name !== job.name && openJob(job),
+  });
+}
+
 export function showJobs() {
   let [source, wasRunning] = [-1, false];
   on(['status'], () => {
     const isRunning = state.status.job !== null;
     if (source !== state.status.source && open) close();
     if (isRunning || wasRunning) drawProgress();
+    drawFooter();
     [source, wasRunning] = [state.status.source, isRunning];
   });
 }

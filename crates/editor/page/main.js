@@ -8,6 +8,7 @@ import { showInspector } from './inspector.js';
 import { showJobs } from './jobs.js';
 import { showLevels } from './levels.js';
 import { showPalette } from './palette.js';
+import { letPanelsResize } from './panels.js';
 import { showToolbar } from './toolbar.js';
 import { showTree } from './tree.js';
 import { showViewport, view } from './viewport.js';
@@ -22,6 +23,7 @@ showInspector();
 showPalette();
 showFindings(frameSelection);
 showJobs();
+letPanelsResize();
 listenToKeys();
 
 await ask({ ask: 'look' });

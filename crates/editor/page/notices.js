@@ -1,6 +1,6 @@
 // What appears over the rest: toasts, the banner, menus and dialogs.
 
-import { button, byId, el, fill } from './dom.js';
+import { button, byId, el, fill, prose } from './dom.js';
 
 /** @import { Child } from './dom.js' */
 /** @import { Finding } from './types.js' */
@@ -8,16 +8,17 @@ import { button, byId, el, fill } from './dom.js';
 /** @type {(text: string, style?: string) => void} */
 export function toast(text, style = '') {
   const toasts = byId('toasts');
+  const element = el('div', `toast ${style}`, ...prose(text));
   [...toasts.children]
-    .filter((old, index, all) => old.textContent === text || index < all.length - 2)
+    .filter((old, index, all) => old.textContent === element.textContent || index < all.length - 2)
     .forEach((old) => old.remove());
-  const element = toasts.appendChild(el('div', `toast ${style}`, text));
+  toasts.append(element);
   setTimeout(() => element.remove(), 2000 + 40 * text.length);
 }
 
 /** @param {Finding} finding */
 export function report({ message, advice, severity }) {
-  toast(message.charAt(0).toUpperCase() + message.slice(1) + (advice ? `: ${advice}` : ''), severity);
+  toast(message + (advice ? `: ${advice}` : ''), severity);
 }
 
 /** Stays until one of the choices is made. @type {(text: string, choices?: Record<string, () => unknown>) => void} */
@@ -29,7 +30,7 @@ export function banner(text, choices = {}) {
       act();
     }),
   );
-  fill(element, text, ...buttons).hidden = false;
+  fill(element, el('span', {}, ...prose(text)), ...buttons).hidden = false;
 }
 
 /** @typedef {{text: string, title?: string, checked?: boolean, act: () => unknown}} MenuItem */

@@ -52,6 +52,11 @@ export function takeSwatch(page, swatch) {
   frame.scrollIntoView({ block: 'nearest' });
 }
 
+/** Turns to the pencil, unless another tool that paints is in hand. */
+export function takeUpBrush() {
+  if (!['rectangle', 'fill'].includes(state.tool)) change({ tool: 'pencil' });
+}
+
 function placeFrame() {
   const { columns, values } = pages[chosen.page];
   const counts = [columns, Math.ceil(values.length / columns)];
@@ -77,7 +82,7 @@ function pickFromSheet(start) {
   };
   stretch(start);
   follow(start, stretch);
-  if (!['rectangle', 'fill'].includes(state.tool)) change({ tool: 'pencil' });
+  takeUpBrush();
 }
 
 function draw() {
@@ -85,7 +90,10 @@ function draw() {
   panel.hidden = !page;
   if (!page) return;
   const tabs = pages.map(({ name, overlay }, index) =>
-    button({ text: name, pressed: index === chosen.page }, () => takeSwatch(index, overlay ? 1 : 0)),
+    button({ text: name, pressed: index === chosen.page }, () => {
+      takeUpBrush();
+      takeSwatch(index, overlay ? 1 : 0);
+    }),
   );
   const options = page.layers.map(
     (name, index) => new Option(index ? spoken(name) : 'Its usual layer', name, false, name === chosen.layer),
@@ -113,6 +121,10 @@ async function load() {
 
 export function showPalette() {
   let loadedFor = '';
+  // An event's pages need the room.
+  on(['selection', 'tools'], () =>
+    panel.classList.toggle('folded', state.tool === 'select' && state.selection.length > 0),
+  );
   // The facts of a level name its tileset, and change with little else.
   on(['outline'], () => {
     const key = JSON.stringify([state.status.source, state.about.facts]);

@@ -34,8 +34,9 @@ void main() {
   vec4 x = texelFetch(instances, cell(first), 0), y = texelFetch(instances, cell(first + 1), 0);
   vec3 z = texelFetch(instances, cell(first + 2), 0).xyz, origin = texelFetch(instances, cell(first + 3), 0).xyz;
   mat3 turn = mat3(x.xyz, y.xyz, z);
+  // Seen from the top, an upright billboard would be a line.
   if (y.w > 0.0) {
-    mat3 facing = y.w > 1.0 ? axes : mat3(axes[0], vec3(0, 1, 0), cross(axes[0], vec3(0, 1, 0)));
+    mat3 facing = y.w > 1.0 || flattened ? axes : mat3(axes[0], vec3(0, 1, 0), cross(axes[0], vec3(0, 1, 0)));
     turn = mat3(facing[0] * length(x.xyz), facing[1] * length(y.xyz), facing[2] * length(z));
   }
   vPick = uint(x.w) + (owner & ${(1 << SOURCE_BITS) - 1}u);
@@ -66,18 +67,18 @@ uniform vec4 color;
 uniform bool textured, isPoint;
 uniform float leastAlpha;
 
-vec4 surface() {
-  vec4 own = color * vTint * (textured ? texture(image, vUvs.xy) : vec4(1));
+vec4 surface(vec3 tint) {
+  vec4 own = color * vec4(tint, vTint.a) * (textured ? texture(image, vUvs.xy) : vec4(1));
   if (own.a < leastAlpha || isPoint && length(gl_PointCoord - 0.5) > 0.5) discard;
   return own;
 }`;
 
-export const LIGHTING = { Shaded: 0, Vertex: 1, Full: 1, Lightmap: 2, Sky: 3 };
+export const LIGHTING = { Shaded: 0, Vertex: 1, Full: 2, Lightmap: 3, Sky: 4 };
 
 export const FRAGMENT = `${SURFACE}
 uniform sampler2D lightmap;
 uniform int lighting;
-uniform float gain, opacity;
+uniform float gain, opacity, workLight;
 in float vNearness;
 uniform vec3 fogColor;
 uniform vec2 fogRange;
@@ -90,18 +91,22 @@ vec3 sky() {
   return color.rgb * (textured ? textureLod(image, vec2(u, v), 0.0).rgb : vec3(1));
 }
 
+vec3 brightened(vec3 light, vec3 shade) { return light + workLight * max(1.25 * shade - light, 0.0); }
+
 void main() {
   vec3 flatNormal = cross(dFdx(vPlace), dFdy(vPlace));
   if (lighting == ${LIGHTING.Sky}) {
     pixel = vec4(sky(), 1);
     return;
   }
-  pixel = surface();
-  if (lighting == ${LIGHTING.Lightmap}) pixel.rgb *= texture(lightmap, vUvs.zw).rgb * gain;
-  if (lighting == ${LIGHTING.Shaded}) {
-    vec3 normal = dot(vNormal, vNormal) < 0.01 ? flatNormal : dot(vNormal, flatNormal) < 0.0 ? -vNormal : vNormal;
-    pixel.rgb *= 0.72 + 0.32 * dot(normalize(normal), vec3(-0.28, 0.8, 0.53));
-  }
+  vec3 normal = dot(vNormal, vNormal) < 0.01 ? flatNormal : dot(vNormal, flatNormal) < 0.0 ? -vNormal : vNormal;
+  vec3 shade = vec3(0.72 + 0.32 * dot(normalize(normal), vec3(-0.28, 0.8, 0.53)));
+  // Without a texture, vertex colours are paint as much as light.
+  pixel = surface(lighting == ${LIGHTING.Vertex} && textured ? brightened(vTint.rgb, shade) : vTint.rgb);
+  if (lighting == ${LIGHTING.Lightmap}) pixel.rgb *= brightened(texture(lightmap, vUvs.zw).rgb * gain, shade);
+  if (lighting == ${LIGHTING.Shaded}) pixel.rgb *= shade;
+  // Old textures are dark even in full light.
+  else if (lighting != ${LIGHTING.Full}) pixel.rgb = pow(pixel.rgb, vec3(1.0 - 0.4 * workLight));
   if (fogRange.y > fogRange.x) {
     pixel.rgb = mix(pixel.rgb, fogColor, clamp((-dot(vPlace, axes[2]) - fogRange.x) / (fogRange.y - fogRange.x), 0.0, 1.0));
   }
@@ -116,6 +121,6 @@ uniform int batch;
 out uvec4 pixel;
 
 void main() {
-  surface();
+  surface(vTint.rgb);
   pixel = uvec4(batch, vPick, floatBitsToUint(-dot(vPlace, axes[2])), 0);
 }`;

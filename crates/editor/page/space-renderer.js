@@ -10,7 +10,8 @@ import { state } from './state.js';
 /** @import { SceneNode, Vector } from './types.js' */
 /** @typedef {{address: string|null, node: SceneNode, pixel: Vector, depth: number, isThin: boolean}} Hit */
 
-const BACKDROP = [24, 26, 32];
+/** Light enough for a level's dark rooms to stand out against it. */
+const BACKDROP = [54, 60, 73];
 
 /** How much of a line or a point shows through what hides it. */
 const HIDDEN_OPACITY = 0.22;
@@ -99,9 +100,7 @@ export class SpaceRenderer {
   /** @param {Batch} batch */
   #lightingOf({ material: { lighting, surface } }) {
     if (surface === 'Sky') return LIGHTING.Sky;
-    return lighting === 'Lightmap' && !(state.scene.lightmap && state.aids.lighting)
-      ? LIGHTING.Shaded
-      : LIGHTING[lighting];
+    return lighting === 'Lightmap' && !state.scene.lightmap ? LIGHTING.Shaded : LIGHTING[lighting];
   }
 
   /**
@@ -121,7 +120,7 @@ export class SpaceRenderer {
     gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
     if (lightmap) this.textures.bind(1, lightmap.image);
     const fogColor = mul(fog?.color.slice(0, 3) ?? BACKDROP, 1 / 255);
-    shader.use({ gain: lightmap?.gain ?? 1, fogColor, pointSize: 11 * devicePixelRatio });
+    shader.use({ gain: lightmap?.gain ?? 1, workLight: state.workLight, fogColor, pointSize: 11 * devicePixelRatio });
     const shown = this.batches.filter((batch) => batch.isVisible && (isInside || batch.material.surface !== 'Sky'));
     for (const batch of shown) {
       gl[rank(batch) ? 'enable' : 'disable'](gl.BLEND);

@@ -7,7 +7,7 @@ import { follow } from './dom.js';
 import { flyByKeys } from './flight.js';
 import { carrying, dragSelection, drawGizmo, easiestAxes, gripAt, grips } from './gizmo.js';
 import { setLamps } from './jobs.js';
-import { add, along, boxAround, corners, length, mul, onPlane, rounded, sub, transform } from './math.js';
+import { add, along, boxAround, corners, length, mean, mul, onPlane, rounded, sub, transform } from './math.js';
 import { ACCENT, pixelOf, rectangle } from './pen.js';
 import { STYLE } from './shaders.js';
 import { drawBrackets, drawCompass, drawGrid, drawHandles, handleAt } from './space-marks.js';
@@ -35,8 +35,6 @@ export class SpaceView {
     ],
     points: [[0, 0, 0]],
   };
-  /** @type {Vector[]|null} */
-  #selectionBox = null;
   /** @type {Vector|null} */
   #pointer = null;
   /** @type {Vector[]|null} */
@@ -53,8 +51,16 @@ export class SpaceView {
 
   arrive() {
     this.#survey();
+    this.camera.homeYaw = this.#openSide();
     this.camera.turnTo('perspective');
     this.frame(false);
+  }
+
+  /** The yaw from which the highest parts of the level stand at the back, and hide the least. */
+  #openSide() {
+    const points = this.#bulk.points.toSorted((a, b) => b[1] - a[1]);
+    const [x, , z] = sub(mean(points), mean(points.slice(0, Math.ceil(points.length / 20))));
+    return Math.atan2(x < 0 ? -1 : 1, z < 0 ? -1 : 1);
   }
 
   /** Leaves out the farthest few vertices, since a sea or a backdrop can be far larger than what is played in. */
@@ -113,7 +119,7 @@ export class SpaceView {
       selected.size ? this.renderer.batches.flatMap((batch) => batch.extentOf(style)) : [];
     const own = extent(STYLE.selected);
     const points = own.length || state.selection[0]?.position ? own : extent(STYLE.linked);
-    this.#selectionBox = points.length ? boxAround(points) : null;
+    state.selectionBox = points.length ? boxAround(points) : null;
   }
 
   /** @param {Vector} size */
@@ -134,7 +140,7 @@ export class SpaceView {
   mark(pen) {
     const { camera } = this;
     if (camera.isFlat) drawGrid(pen, camera);
-    if (this.#selectionBox) drawBrackets(pen, camera, this.#selectionBox);
+    if (state.selectionBox) drawBrackets(pen, camera, state.selectionBox);
     drawHandles(pen, camera, this.#pointer);
     drawGizmo(pen, camera, this.#pointer);
     drawCompass(pen, camera);
@@ -256,7 +262,7 @@ export class SpaceView {
   /** @param {boolean} selection */
   frame(selection) {
     const positions = state.selection.flatMap(({ position }) => (position?.length === 3 ? [toScene(position)] : []));
-    const chosen = selection ? (this.#selectionBox ? corners(this.#selectionBox) : positions) : [];
+    const chosen = selection ? (state.selectionBox ? corners(state.selectionBox) : positions) : [];
     if (!chosen.length) this.#survey();
     this.camera.frame(chosen.length ? chosen : this.#bulk.points, 5 * state.scene.metre);
     if (chosen.length) this.camera.distance *= 1.5;

@@ -32,6 +32,8 @@ export const state = {
   scene: { name: '', metre: 1, axes: [], lightmap: null, fog: null, background: null, start: null, tiles: null },
   parts: new Parts(),
   selection: /** @type {Selected[]} */ ([]),
+  /** The box in the scene around what is drawn of it. */
+  selectionBox: /** @type {Vector[]|null} */ (null),
   /** The format's overlays that are on; `null` until the server has named the usual ones. */
   overlays: /** @type {string[]|null} */ (null),
   entries: /** @type {Entry[]} */ ([]),
@@ -45,7 +47,9 @@ export const state = {
   hiddenKinds: /** @type {Set<string>} */ (new Set()),
   isolatedKind: /** @type {string|null} */ (null),
   /** What every 3D level can show or leave out. */
-  aids: { markers: true, lights: true, volumes: true, curves: true, fog: true, lighting: true },
+  aids: { markers: true, lights: true, volumes: true, curves: true, fog: true },
+  /** How far the dark parts of a lit level are brightened, from 0 (as in the game) to 1. */
+  workLight: 0.35,
   tool: 'select',
   snapping: true,
   /** In the level's own units. */

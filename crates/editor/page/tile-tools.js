@@ -3,8 +3,8 @@
 import { Gesture, ask, edit } from './client.js';
 import { choose, select } from './commands.js';
 import { add, boxAround, sub } from './math.js';
-import { brush, takeSwatch } from './palette.js';
-import { change, isShown, state, toNative } from './state.js';
+import { brush, takeSwatch, takeUpBrush } from './palette.js';
+import { isShown, state, toNative } from './state.js';
 
 /** @import { Operation, Vector } from './types.js' */
 
@@ -74,8 +74,8 @@ function rectangle(start) {
 export async function pickTile(cell) {
   const picked = brush() && (await ask({ ask: 'pick', cell, brush: brush()?.swatch }))?.picked;
   if (!picked) return;
+  takeUpBrush();
   takeSwatch(...picked);
-  if (!['rectangle', 'fill'].includes(state.tool)) change({ tool: 'pencil' });
 }
 
 /** The objects that stand on cells. */

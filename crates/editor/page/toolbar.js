@@ -4,7 +4,7 @@ import { COMMANDS, showHelp } from './actions.js';
 import { add } from './adding.js';
 import { ask } from './client.js';
 import { save, showOverlay } from './commands.js';
-import { button, byId, el, fill, spoken } from './dom.js';
+import { button, byId, el, fill, icon, spoken } from './dom.js';
 import { openJob } from './jobs.js';
 import { menu } from './notices.js';
 import { change, on, state } from './state.js';
@@ -56,6 +56,17 @@ function snapControls() {
   ];
 }
 
+function workLight() {
+  const slider = el('input', { type: 'range', min: '0', max: '1', step: '0.05', value: String(state.workLight) });
+  slider.oninput = () => change({ workLight: Number(slider.value) }, 'visibility');
+  // It would keep the keys from the view.
+  slider.onpointerup = () => slider.blur();
+  const title = 'Work light. At the far left, the level is as dark as in the game.';
+  return el('label', { className: 'line', title }, icon('light'), slider);
+}
+
+const hasOwnLight = () => state.parts.all('material').some(({ lighting }) => ['Vertex', 'Lightmap'].includes(lighting));
+
 function editingControls() {
   const tools = offered().flatMap(({ tool, text, keys, act }) =>
     tool ? [button({ icon: tool, title: `${text} (${keys[0]})`, pressed: state.tool === tool }, act)] : [],
@@ -100,6 +111,7 @@ function drawViewBar() {
     ...angles,
     button({ icon: 'target', title: 'Frame the selection (F)' }, () => view().frame(true)),
     hasOverlays && button({ icon: 'layers', text: 'Overlays' }, overlayMenu),
+    hasOwnLight() && workLight(),
   );
   Object.assign(byId('hint'), {
     textContent: state.question?.hint ?? view().hint(),
@@ -137,6 +149,7 @@ export function showToolbar() {
       snapStep,
       jobs,
       about.format,
+      scene.lightmap === null,
       question?.hint,
       view().angle?.(),
     ]);

@@ -16,7 +16,9 @@ const search = el('input', {
   ariaLabel: 'Search objects',
 });
 const list = el('div', { role: 'tree' });
-const scroller = el('div', 'scroller', list);
+/** Holds the heading of the kind that is being scrolled through. */
+const pinned = el('div', 'pinned');
+const scroller = el('div', 'scroller', pinned, list);
 
 /** @type {Set<string>} */
 const expanded = new Set();
@@ -45,7 +47,7 @@ function grow() {
     parent.children.push(branch);
     branches.set(branch.key, branch);
   }
-  drawnKinds().forEach(heading);
+  for (const kind of drawnKinds()) if (!branches.has(kind)) heading(kind);
   arrange();
 }
 
@@ -143,6 +145,8 @@ function draw() {
   const inSight = rows.slice(first, first + Math.ceil(innerHeight / ROW_HEIGHT));
   const selected = new Set(selectedAddresses());
   fill(list, ...inSight.map((branch) => row(branch, selected))).style.paddingTop = `${first * ROW_HEIGHT}px`;
+  const heading = !search.value && rows[first]?.depth > 0 && rows.slice(0, first).findLast(({ depth }) => depth === 0);
+  fill(pinned, heading && row(heading, selected));
 }
 
 /** Unfolds and scrolls to an object that has just been selected. */
@@ -154,7 +158,7 @@ function reveal() {
   arrange();
   const top = rows.indexOf(branch) * ROW_HEIGHT;
   const { scrollTop, clientHeight } = scroller;
-  if (top >= 0 && (top < scrollTop || top + ROW_HEIGHT > scrollTop + clientHeight))
+  if (top >= 0 && (top < scrollTop + ROW_HEIGHT || top + ROW_HEIGHT > scrollTop + clientHeight))
     scroller.scrollTop = top - clientHeight / 2;
 }
 

@@ -29,6 +29,7 @@
  * @property {string} address
  * @property {Vector} [position]
  * @property {boolean} movable
+ * @property {string} [fixed] Why it cannot be moved.
  * @property {boolean} draggable
  * @property {Thing|null} object
  * @property {[string, Vector|null][]} linked
@@ -47,7 +48,7 @@
  */
 
 /** @typedef {{position: Vector, color: Vector, range: number}} Lamp */
-/** @typedef {Action & {takes_lamps: boolean, is_preview: boolean}} Job */
+/** @typedef {Action & {verb: string, takes_lamps: boolean, is_preview: boolean}} Job */
 /** @typedef {{title: string, levels: {name: string, title: string}[], unsaved: (string|null)[]}} Source */
 /** @typedef {{format: string, facts: [string, unknown][], kinds: Kind[], overlays: {name: string, help: string}[]}} About */
 
@@ -110,7 +111,7 @@
  * @property {string} family
  */
 
-/** @typedef {{width: number, height: number, pixels: Uint8Array<ArrayBuffer>}} Picture */
+/** @typedef {{name: string, width: number, height: number, pixels: Uint8Array<ArrayBuffer>}} Picture */
 /** @typedef {{vertices: Uint8Array, indices: Uint8Array, sources: string[], bounds: Vector[]}} Patch */
 /** @typedef {{image: number, offset: Vector, address: string|null}} Sprite */
 

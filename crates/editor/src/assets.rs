@@ -11,8 +11,9 @@ pub(crate) const STYLE: &str = include_str!("../page/style.css");
 pub(crate) const MODULES: &[(&str, &str)] = modules![
     "actions.js" "adding.js" "backend.js" "batch.js" "camera.js" "client.js" "commands.js" "dom.js" "fields.js"
     "findings.js" "flight.js" "gizmo.js" "gl.js" "inspector.js" "jobs.js" "levels.js" "main.js" "math.js"
-    "notices.js" "palette.js" "parts.js" "pen.js" "shaders.js" "space-marks.js" "space-renderer.js" "space-view.js"
-    "state.js" "tile-renderer.js" "tile-tools.js" "tile-view.js" "toolbar.js" "tree.js" "types.js" "viewport.js"
+    "notices.js" "palette.js" "panels.js" "parts.js" "pen.js" "shaders.js" "space-marks.js" "space-renderer.js"
+    "space-view.js" "state.js" "textures.js" "tile-renderer.js" "tile-tools.js" "tile-view.js" "toolbar.js" "tree.js"
+    "types.js" "viewport.js"
 ];
 
 /// The media type and text of a file. No name reaches the disk.

@@ -16,6 +16,9 @@ pub(crate) struct Selected {
     #[serde(skip_serializing_if = "Option::is_none")]
     position: Option<Value>,
     movable: bool,
+    /// Why it cannot be moved, if its format says.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fixed: Option<String>,
     /// Whether it has an action `drag`, which a gizmo prefers to a plain move.
     draggable: bool,
     /// Only the first of a selection is shown in full.
@@ -32,17 +35,28 @@ pub(crate) fn selection(document: &dyn Document, addresses: &[Address]) -> Vec<S
 
 pub(crate) fn describe(document: &dyn Document, mut object: Object, in_full: bool) -> Selected {
     let links = object.properties.iter().flat_map(|property| property.value.links());
-    let end = |address: &Address| Some((address.clone(), document.object(address)?.get("position").cloned()));
+    let end = |address: &Address| Some((address.clone(), place_of(&document.object(address)?)));
     let linked = links.take(if in_full { MOST_LINKS } else { 0 }).filter_map(end).collect();
     object.properties.iter_mut().for_each(abridge);
     Selected {
         address: object.address.clone(),
-        position: object.get("position").cloned(),
+        position: place_of(&object),
+        fixed: why_fixed(&object).map(str::to_owned),
         movable: object.property("position").is_some_and(|position| position.editable),
         draggable: object.actions.iter().any(|action| action.name == "drag"),
         linked,
         object: in_full.then_some(object),
     }
+}
+
+fn why_fixed(object: &Object) -> Option<&str> {
+    let position = object.property("position").filter(|position| !position.editable)?;
+    Some(&*position.help).filter(|help| !help.is_empty())
+}
+
+/// Where to put its dot. What is fixed gets none, since a dot asks to be dragged.
+fn place_of(object: &Object) -> Option<Value> {
+    object.get("position").filter(|_| why_fixed(object).is_none()).cloned()
 }
 
 pub(crate) fn abridge(property: &mut Property) {

@@ -127,7 +127,7 @@ impl<'a> Update<'a> {
 
 fn describe_image(image: &Image, message: &mut Message) -> Json {
     let pixels = message.attach(image.pixels().as_flattened());
-    json!({ "type": "image", "width": image.width, "height": image.height, "pixels": pixels })
+    json!({ "type": "image", "name": image.name, "width": image.width, "height": image.height, "pixels": pixels })
 }
 
 /// Adds the member `picture` to a message.
