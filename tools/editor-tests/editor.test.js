@@ -208,6 +208,8 @@ withEditor('a billboard faces the camera from every side, and fog is drawn', CAR
       assert.equal(await editor.selected(), address, `from ${yaw}`);
     }
   }
+  await editor.find('settings');
+  await editor.type('depth_cue_amounts', '15');
   await editor.press('Escape', '5');
   const foggy = await editor.picture();
   await editor.toggle('Fog');

@@ -1,7 +1,7 @@
 // Asks the server, one thing at a time, and takes its answers into the state.
 
 import { isOffline, send } from './backend.js';
-import { banner, report, toast } from './notices.js';
+import { banner, note, report, toast } from './notices.js';
 import { Parts } from './parts.js';
 import { selectedAddresses, state, tell } from './state.js';
 
@@ -68,7 +68,7 @@ export function ask(request, changed) {
 /** @param {Answer} answer */
 function takeIn(answer) {
   const { status, picture, selection } = answer;
-  answer.notes?.slice(0, 3).forEach(report);
+  note(answer.notes);
   if (!status || !selection) return;
   /** @type {Topic[]} */
   const topics = ['status', 'selection'];
@@ -177,7 +177,7 @@ export async function poll() {
 /** @param {Answer} answer */
 function takeNews({ error, notes, status, download, reloaded, bytes, conflict: stamp = '' }) {
   if (error) report(error);
-  notes?.slice(0, 3).forEach(report);
+  note(notes);
   if (reloaded) toast('Reloaded, since the level changed on the disk.');
   if (download) {
     const href = URL.createObjectURL(new Blob([bytes(download.bytes)]));

@@ -149,7 +149,7 @@ const CONTROLS = {
     (/[\r\n]/.test(value) ? lines : input)(value, (text) =>
       commit(value.includes('\r\n') ? String(text).replaceAll('\n', '\r\n') : text),
     ),
-  bytes: ({ value }, commit) => lines(value, commit),
+  bytes: ({ value }, commit) => Object.assign(lines(value, commit), { rows: value.length > 24 ? 2 : 1 }),
   integer: number,
   number,
   vector,

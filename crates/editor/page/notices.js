@@ -21,6 +21,17 @@ export function report({ message, advice, severity }) {
   toast(message + (advice ? `: ${advice}` : ''), severity);
 }
 
+/** @type {Set<string>} */
+const hintsGiven = new Set();
+
+/** Shows the first few remarks on an edit or a job. A hint comes once, and not with every stroke. @param {Finding[]} notes */
+export function note(notes = []) {
+  for (const finding of notes.filter(({ message }) => !hintsGiven.has(message)).slice(0, 3)) {
+    if (finding.severity === 'hint') hintsGiven.add(finding.message);
+    report(finding);
+  }
+}
+
 /** Stays until one of the choices is made. @type {(text: string, choices?: Record<string, () => unknown>) => void} */
 export function banner(text, choices = {}) {
   const element = byId('banner');

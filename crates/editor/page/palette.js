@@ -100,6 +100,9 @@ function draw() {
   );
   const layers = el('select', { ariaLabel: 'Layer', onchange: () => (chosen.layer = layers.value) }, ...options);
   const sheet = el('div', { className: 'sheet', onpointerdown: pickFromSheet }, page.canvas, frame);
+  // Shadows would run into each other without lines between them.
+  sheet.classList.toggle('ruled', page.overlay !== null);
+  sheet.style.setProperty('--columns', String(page.columns));
   const choice = options.length > 1 && el('div', 'line pad', el('span', 'quiet', 'Paint on'), layers);
   fill(panel, el('div', 'line wrap tabs', ...tabs), choice, el('div', 'scroller', sheet));
   placeFrame();

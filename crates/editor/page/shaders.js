@@ -34,9 +34,10 @@ void main() {
   vec4 x = texelFetch(instances, cell(first), 0), y = texelFetch(instances, cell(first + 1), 0);
   vec3 z = texelFetch(instances, cell(first + 2), 0).xyz, origin = texelFetch(instances, cell(first + 3), 0).xyz;
   mat3 turn = mat3(x.xyz, y.xyz, z);
-  // Seen from the top, an upright billboard would be a line.
   if (y.w > 0.0) {
     mat3 facing = y.w > 1.0 || flattened ? axes : mat3(axes[0], vec3(0, 1, 0), cross(axes[0], vec3(0, 1, 0)));
+    // Seen from the top it leans, so that it is neither a line nor flat on the ground.
+    if (flattened) facing[1] += axes[2] * axes[2].y;
     turn = mat3(facing[0] * length(x.xyz), facing[1] * length(y.xyz), facing[2] * length(z));
   }
   vPick = uint(x.w) + (owner & ${(1 << SOURCE_BITS) - 1}u);

@@ -49,7 +49,7 @@ export const state = {
   /** What every 3D level can show or leave out. */
   aids: { markers: true, lights: true, volumes: true, curves: true, fog: true },
   /** How far the dark parts of a lit level are brightened, from 0 (as in the game) to 1. */
-  workLight: 0.35,
+  workLight: 0.25,
   tool: 'select',
   snapping: true,
   /** In the level's own units. */

@@ -58,7 +58,7 @@ function drawnKinds() {
     return new Set(
       parts
         .all('layer')
-        .filter(({ blocks }) => blocks.length)
+        .filter(({ blocks, kind }) => blocks.length && !state.overlays?.includes(kind))
         .map(({ kind }) => kind),
     );
   return new Set(
