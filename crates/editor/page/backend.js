@@ -1,5 +1,7 @@
 // Where answers come from: the server, or the level that is built into a page which was exported.
 
+import { state } from './state.js';
+
 /** @import { Answer, Span } from './types.js' */
 
 const embedded = document.getElementById('level');
@@ -43,17 +45,7 @@ async function answerOffline({ ask, since, view }) {
     bytes,
     picture: view.since ? undefined : picture,
     selection: texts.map((/** @type {string} */ text) => JSON.parse(text)),
-    status: {
-      revision: 1,
-      source: 0,
-      level: null,
-      editable: false,
-      unsaved: false,
-      undo: null,
-      redo: null,
-      job: null,
-      lamps: [],
-    },
+    status: { ...state.status, revision: 1, source: 0 },
   };
 }
 
