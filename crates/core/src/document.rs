@@ -39,13 +39,19 @@ pub trait Document: Any + Send + Sync {
     }
 
     /// The kinds of object that it can have.
-    fn kinds(&self) -> Vec<Kind>;
+    fn kinds(&self) -> Vec<Kind> {
+        Vec::new()
+    }
 
     /// Every object, parents before their parts, in the order of the file.
-    fn entries(&self) -> Vec<Entry>;
+    fn entries(&self) -> Vec<Entry> {
+        Vec::new()
+    }
 
     /// One object with its properties. It is called for every entry, so it must not cost as much as the whole file.
-    fn object(&self, address: &Address) -> Option<Object>;
+    fn object(&self, _address: &Address) -> Option<Object> {
+        None
+    }
 
     /// The cells of an object that is a grid.
     fn grid(&self, _address: &Address) -> Option<Grid> {
@@ -58,7 +64,7 @@ pub trait Document: Any + Send + Sync {
     }
 
     /// Reports what is wrong. A document that has levels reports on all of them.
-    fn check(&self, findings: &mut Findings);
+    fn check(&self, _findings: &mut Findings) {}
 
     /// The overlays that [`Document::scene`] can add.
     fn overlays(&self) -> &'static [Overlay] {

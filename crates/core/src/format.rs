@@ -49,6 +49,10 @@ pub struct Format {
     /// Makes the files of a conversion, relative to the folder of [`Export::file_name`]. If the source has several
     /// levels and the format takes only one, it fails with a `level/` code and is asked again with a single one.
     pub export: Option<Exporter>,
+    /// Whether `export` keeps a scene's lightmap.
+    pub holds_lightmap: bool,
+    /// Whether what `export` makes is played in a game, and not only looked at.
+    pub is_played: bool,
     /// The options that `export` takes.
     pub export_options: &'static [OptionSpec],
     /// Turns what [`Editable::dump`](crate::Editable::dump) gave back into the file.
@@ -75,10 +79,18 @@ impl Format {
             reading: None,
             editable: false,
             export: None,
+            holds_lightmap: false,
+            is_played: false,
             export_options: &[],
             build: None,
             archive: None,
         }
+    }
+
+    /// What to ask of a source that is converted to this format. Doors do not move there, so in a game they stand open.
+    pub fn request(&self, wanted: &SceneRequest) -> SceneRequest {
+        let doors_open = wanted.doors_open.or(self.is_played.then_some(true));
+        SceneRequest { doors_open, for_play: self.is_played, ..wanted.clone() }
     }
 }
 

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use mapwright_core::files::{Backup, Location, OutputFile, save};
+use mapwright_core::files::{Backup, Location, save_file};
 use mapwright_core::scene::Scene;
 use mapwright_core::{
     Address, Context, Document, Entry, Error, Findings, Format, Info, Kind, Object, Result, SceneRequest,
@@ -11,8 +11,7 @@ use mapwright_core::{
 pub use mapwright_light::Quality;
 use mapwright_light::{Baked, Lights, Progress, Settings};
 
-use crate::store::split;
-use crate::{ConvertOptions, Level, Written};
+use crate::{ConvertOptions, Level, Written, formats};
 
 /// How to light a level.
 #[derive(Clone, Debug, Default)]
@@ -53,26 +52,8 @@ impl BakeOptions {
     }
 }
 
-/// What a bake is written as.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Target {
-    Wrack,
-    Gltf,
-    Hdr,
-}
-
-impl Target {
-    fn of(output: &Path) -> Result<Self> {
-        match output.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-            Some("map" | "wpk") => Ok(Self::Wrack),
-            Some("glb" | "gltf") => Ok(Self::Gltf),
-            Some("hdr") => Ok(Self::Hdr),
-            _ => Err(Error::new("format/unknown", "a file of this extension cannot hold a lightmap")
-                .in_file(output)
-                .advise("end its name in `.map`, `.wpk`, `.glb`, `.gltf` or `.hdr`")),
-        }
-    }
-}
+/// The extension of the atlas alone, which is no level.
+const ATLAS: &str = "hdr";
 
 impl Level {
     /// Lights it, and writes a Wrack map (`.map`, `.wpk`), a glTF file (`.glb`, `.gltf`) or only the atlas (`.hdr`).
@@ -82,15 +63,11 @@ impl Level {
 
     /// Like [`Level::bake`], and also returns the light.
     pub(crate) fn bake_to(&self, output: &Path, options: &BakeOptions) -> Result<(Written, Baked)> {
-        let (target, level) = (Target::of(output)?, self.single()?);
-        let mut options = options.clone();
-        if target != Target::Hdr {
-            level.target(&options.convert, output)?;
-        }
-        if target == Target::Wrack {
+        let (level, mut options) = (self.single()?, options.clone());
+        if formats::extension_of(output) != ATLAS {
+            require_lightmap(output)?;
             // The light must be that of the scene that a conversion would take.
-            let request = &mut options.convert.request;
-            (request.doors_open, request.for_play) = (request.doors_open.or(Some(true)), true);
+            options.convert.request = level.target(&options.convert, output)?.request(&options.convert.request);
         }
         let mut findings = Findings::default();
         let baked = level.light(&options, &mut findings)?;
@@ -124,10 +101,9 @@ impl Level {
 
     /// Writes what [`Level::light`] gave, in the format that the extension names.
     pub(crate) fn write_baked(&self, baked: &Baked, output: &Path, options: &ConvertOptions) -> Result<Written> {
-        if Target::of(output)? == Target::Hdr {
-            let (folder, name) = split(output)?;
-            let files = save(folder, &[OutputFile::new(name, baked.atlas.hdr())], Backup::Keep)?;
-            return Ok(Written::new(files, Findings::default()));
+        if formats::extension_of(output) == ATLAS {
+            save_file(output, &baked.atlas.hdr(), Backup::Keep)?;
+            return Ok(Written::new(vec![output.to_owned()], Findings::default()));
         }
         self.single()?.lit(baked)?.convert(output, options)
     }
@@ -137,6 +113,16 @@ impl Level {
         let shown = || self.with_document(Box::new(Lit { source: self.document.clone(), scene: baked.scene.clone() }));
         Ok(self.with_light(baked)?.unwrap_or_else(shown))
     }
+}
+
+fn require_lightmap(output: &Path) -> Result<()> {
+    let holders = formats::all().filter(|format| format.holds_lightmap);
+    let extensions: Vec<&str> = holders.flat_map(|format| format.extensions).copied().chain([ATLAS]).collect();
+    if extensions.contains(&formats::extension_of(output).as_str()) {
+        return Ok(());
+    }
+    let error = Error::new("format/unknown", "a file of this extension cannot hold a lightmap").in_file(output);
+    Err(error.advise(format!("end its name in one of .{}", extensions.join(", ."))))
 }
 
 /// A document that shows a lit scene in place of its own.

@@ -2,9 +2,7 @@
 
 use mapwright_core::files::Location;
 use mapwright_core::scene::Scene;
-use mapwright_core::{
-    Address, Document, Entry, Error, Findings, Format, Info, Kind, LevelName, Object, Result, SceneRequest,
-};
+use mapwright_core::{Document, Error, Findings, Format, Info, LevelName, Result, SceneRequest};
 
 use crate::formats::{self, Detected};
 use crate::open::Opener;
@@ -55,18 +53,6 @@ impl Document for Collection {
         let found = self.levels.iter().find(|(known, _)| known == name);
         let (_, file) = found.ok_or_else(|| Error::new("level/unknown", format!("there is no level `{name}`")))?;
         self.opener.open(file, findings)
-    }
-
-    fn kinds(&self) -> Vec<Kind> {
-        Vec::new()
-    }
-
-    fn entries(&self) -> Vec<Entry> {
-        Vec::new()
-    }
-
-    fn object(&self, _: &Address) -> Option<Object> {
-        None
     }
 
     fn check(&self, findings: &mut Findings) {

@@ -3,14 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use mapwright_core::files::{Backup, Content, Location, OutputFile, save};
+use mapwright_core::files::{Backup, Content, Location, OutputFile, save, split_path};
 use mapwright_core::scene::UniqueNames;
 use mapwright_core::{Context, Error, Export, Finding, Findings, Format, Options, Progress, Result, SceneRequest};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::formats::Detected;
-use crate::store::split;
 use crate::{Level, Written, formats};
 
 /// How to convert a level.
@@ -59,7 +58,7 @@ impl Level {
     /// Converts it to a file, with whatever that needs beside it.
     pub fn convert(&self, output: impl AsRef<Path>, options: &ConvertOptions) -> Result<Written> {
         let output = output.as_ref();
-        let (folder, name) = split(output)?;
+        let (folder, name) = split_path(output)?;
         let (target, mut findings) = (self.target(options, output)?, Findings::default());
         spare_source(output)?;
         let files = match self.export(target, name, options, &mut findings) {
@@ -155,7 +154,7 @@ impl Level {
             source: &*self.document,
             file_name: name,
             scale: options.scale.unwrap_or(1.0),
-            request: &options.request,
+            request: &target.request(&options.request),
             options: &options.options,
             assets: &self.opener.assets,
             progress: &options.progress,

@@ -35,6 +35,7 @@ mod editor;
 mod editor_jobs;
 mod formats;
 mod level;
+mod occlusion;
 mod open;
 mod render;
 mod samples;

@@ -5,7 +5,7 @@ use std::path::Path;
 use mapwright_core::files::{Backup, save_file, save_streamed};
 use mapwright_core::scene::Scene;
 use mapwright_core::text::suggestion;
-use mapwright_core::{Error, Finding, Findings, Result, SceneRequest};
+use mapwright_core::{Error, Finding, Findings, Overlay, Result, SceneRequest};
 use mapwright_render::{Camera, OVERLAYS, View, draw, tiles};
 
 use crate::{Level, Written};
@@ -72,8 +72,7 @@ impl Level {
 
     pub(crate) fn scene_to_draw(&self, options: &RenderOptions, findings: &mut Findings) -> Result<Scene> {
         let mut scene = self.scene(&options.request, findings)?;
-        let common = if scene.tiles.is_some() { &[][..] } else { &OVERLAYS };
-        let overlays: Vec<&str> = self.document.overlays().iter().chain(common).map(|overlay| overlay.name).collect();
+        let overlays = self.overlay_names(&scene);
         if let Some(unknown) = options.request.overlays.iter().find(|name| !overlays.contains(&name.as_str())) {
             return Err(
                 Error::new("usage/option", format!("this level has no overlay `{unknown}`")).suggest(unknown, overlays)
@@ -85,6 +84,13 @@ impl Level {
             findings.push(warning.in_file(self.location.path()));
         }
         Ok(scene)
+    }
+
+    /// The format's own overlays, and those that any 3D scene has.
+    pub(crate) fn overlay_names(&self, scene: &Scene) -> Vec<&'static str> {
+        let own = self.document.overlays();
+        let is_offered = |common: &&Overlay| scene.tiles.is_none() && own.iter().all(|own| own.name != common.name);
+        own.iter().chain(OVERLAYS.iter().filter(is_offered)).map(|overlay| overlay.name).collect()
     }
 
     fn hide(&self, scene: &mut Scene, wanted: &str, findings: &mut Findings) {

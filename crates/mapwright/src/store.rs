@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use mapwright_core::files::{Backup, Location, OutputFile, save};
+use mapwright_core::files::{Backup, Location, OutputFile, save, split_path};
 use mapwright_core::{Context, Error, Finding, Findings, Result, Saved};
 
 use crate::Level;
@@ -42,7 +42,7 @@ impl Level {
         match self.encode()? {
             Saved::File(_) if self.document_is_archived() => Err(in_archive()),
             Saved::File(bytes) => {
-                let (folder, name) = split(self.location.disk_path().ok_or_else(in_archive)?)?;
+                let (folder, name) = split_path(self.location.disk_path().ok_or_else(in_archive)?)?;
                 Ok((folder.to_owned(), vec![OutputFile::new(name, bytes)]))
             }
             Saved::Project { root, files } => Ok((root.disk_path().ok_or_else(in_archive)?.to_owned(), files)),
@@ -132,14 +132,8 @@ pub(crate) fn copy_with(root: &Location, changes: Vec<OutputFile>) -> Result<Vec
     Ok(copy)
 }
 
-/// The folder and the name of an output file.
-pub(crate) fn split(path: &Path) -> Result<(&Path, &str)> {
-    let parts = path.parent().zip(path.file_name().and_then(|name| name.to_str()));
-    parts.ok_or_else(|| Error::new("file/unsafe-path", "this is not a name for a file").in_file(path))
-}
-
 fn save_one(path: &Path, bytes: Vec<u8>, backup: Backup) -> Result<Vec<PathBuf>> {
-    let (folder, name) = split(path)?;
+    let (folder, name) = split_path(path)?;
     save(folder, &[OutputFile::new(name, bytes)], backup)
 }
 

@@ -168,6 +168,16 @@ impl Location {
         parts(relative).try_fold(self.clone(), |folder, part| folder.child(part))
     }
 
+    /// A path for a new file below this folder, with the parts that exist already spelled as they are there.
+    pub fn spell(&self, relative: &str) -> String {
+        let mut folder = Some(self.clone());
+        let spelled = |part: &str| {
+            folder = folder.as_ref().and_then(|folder| folder.child(part));
+            folder.as_ref().map_or_else(|| part.to_owned(), Self::name)
+        };
+        parts(relative).map(spelled).collect::<Vec<_>>().join("/")
+    }
+
     /// Like [`Location::find`], but follows `..`, for formats whose files point at their neighbours that way.
     pub fn resolve(&self, relative: &str) -> Option<Self> {
         parts(relative).try_fold(self.clone(), |at, part| if part == ".." { at.parent() } else { at.child(part) })
@@ -259,7 +269,7 @@ impl Location {
             return Err(Error::new("file/too-large", message).in_file(&self.path));
         }
         if let Some(bytes) = &self.unpacked {
-            return Ok(bytes.iter().skip(offset as usize).take(length as usize).copied().collect());
+            return Ok(bytes.get(offset as usize..).map_or_else(Vec::new, |rest| rest[..length as usize].to_vec()));
         }
         match &self.volume {
             Volume::Disk(_) => read_disk(&self.path, offset, length).map_err(|e| Error::io("read", &self.path, &e)),
@@ -333,6 +343,7 @@ mod tests {
             assert!(data.find("../Data").is_none());
             assert!(data.resolve("../Data").is_some());
             assert_eq!(root.files().len(), 2);
+            assert_eq!(root.spell("DATA/New/b.TXT"), "Data/New/b.TXT");
         }
         assert!(Location::on_disk(folder.path().join("data/MAP001.bin")).is_ok());
     }

@@ -11,4 +11,4 @@ pub use archive::Archive;
 pub use assets::Assets;
 pub use location::{Location, is_lfs_pointer};
 pub use output::{Content, OutputFile};
-pub use save::{Backup, recover, save, save_each, save_file, save_streamed};
+pub use save::{Backup, recover, save, save_each, save_file, save_streamed, split_path};

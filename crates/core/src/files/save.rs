@@ -16,6 +16,7 @@ use super::{Content, OutputFile};
 use crate::{Error, Result};
 
 const JOURNALS: &str = ".mapwright-saving";
+const JOURNAL_VERSION: u32 = 1;
 const COMMITTED: &str = "\ncommitted";
 
 /// What becomes of a file that is replaced or removed.
@@ -30,9 +31,7 @@ pub enum Backup {
 /// Writes and deletes files below `folder`, and returns those that changed. A file that already has the right
 /// bytes is left alone.
 pub fn save(folder: &Path, files: &[OutputFile], backup: Backup) -> Result<Vec<PathBuf>> {
-    if let Some(file) = files.iter().find(|file| !stays_inside(&file.path)) {
-        return Err(Error::new("file/unsafe-path", format!("the name `{}` leads out of the folder", file.path)));
-    }
+    files.iter().try_for_each(|file| require_inside(&file.path))?;
     let changed: Vec<&OutputFile> =
         files.iter().filter(|file| changes(&folder.join(&file.path), &file.content)).collect();
     let entries = changed.iter().map(|file| Entry { path: file.path.clone(), deleted: file.bytes().is_none() });
@@ -50,9 +49,7 @@ pub fn save_each(
     backup: Backup,
     mut content: impl FnMut(usize) -> Result<Vec<u8>>,
 ) -> Result<Vec<PathBuf>> {
-    if let Some(name) = names.iter().find(|name| !stays_inside(name)) {
-        return Err(Error::new("file/unsafe-path", format!("the name `{name}` leads out of the folder")));
-    }
+    names.iter().try_for_each(|name| require_inside(name))?;
     let entries = names.iter().map(|name| Entry { path: name.clone(), deleted: false });
     Journal::new(folder, entries.collect(), backup).run(|index, out| {
         out.write_all(&content(index)?).map_err(|e| Error::io("write", &folder.join(&names[index]), &e))
@@ -62,13 +59,13 @@ pub fn save_each(
 
 /// Writes one file.
 pub fn save_file(path: &Path, bytes: &[u8], backup: Backup) -> Result<()> {
-    let (folder, name) = split(path)?;
+    let (folder, name) = split_path(path)?;
     save(folder, &[OutputFile::new(name, bytes)], backup).map(drop)
 }
 
 /// Writes one file that is too large to hold in memory.
 pub fn save_streamed(path: &Path, mut write: impl FnMut(&mut dyn Write) -> Result<()>) -> Result<()> {
-    let (folder, name) = split(path)?;
+    let (folder, name) = split_path(path)?;
     let journal = Journal::new(folder, vec![Entry { path: name.to_owned(), deleted: false }], Backup::None);
     journal.run(|_, out| write(out).map_err(|error| error.in_file(path)))
 }
@@ -94,6 +91,9 @@ fn recover_journal(folder: &Path, path: &Path) -> io::Result<bool> {
     }
     let plan = text.strip_suffix(COMMITTED);
     let journal = serde_json::from_str::<Journal>(text.lines().next().unwrap_or_default()).ok();
+    if journal.as_ref().is_some_and(|journal| journal.version != JOURNAL_VERSION) {
+        return Err(io::Error::other("a later release of Mapwright began this save"));
+    }
     if let Some(journal) = journal.filter(Journal::is_safe) {
         let journal = Journal { folder: folder.to_owned(), ..journal };
         if plan.is_some() {
@@ -105,9 +105,15 @@ fn recover_journal(folder: &Path, path: &Path) -> io::Result<bool> {
     Ok(true)
 }
 
-fn split(path: &Path) -> Result<(&Path, &str)> {
+/// The folder and the name of an output file.
+pub fn split_path(path: &Path) -> Result<(&Path, &str)> {
     let parts = path.parent().zip(path.file_name().and_then(|name| name.to_str()));
     parts.ok_or_else(|| Error::new("file/unsafe-path", "this is not a name for a file").in_file(path))
+}
+
+fn require_inside(path: &str) -> Result<()> {
+    let error = || Error::new("file/unsafe-path", format!("the name `{path}` leads out of the folder"));
+    stays_inside(path).then_some(()).ok_or_else(error)
 }
 
 fn stays_inside(path: &str) -> bool {
@@ -141,6 +147,7 @@ struct Entry {
 struct Journal {
     #[serde(skip)]
     folder: PathBuf,
+    version: u32,
     id: String,
     backup: Backup,
     entries: Vec<Entry>,
@@ -150,7 +157,7 @@ impl Journal {
     fn new(folder: &Path, entries: Vec<Entry>, backup: Backup) -> Self {
         static SAVES: AtomicU64 = AtomicU64::new(0);
         let id = format!("{}-{}", std::process::id(), SAVES.fetch_add(1, Ordering::Relaxed));
-        Self { folder: or_here(folder).to_owned(), id, backup, entries }
+        Self { folder: or_here(folder).to_owned(), version: JOURNAL_VERSION, id, backup, entries }
     }
 
     fn is_safe(&self) -> bool {

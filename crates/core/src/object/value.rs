@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
 
-use crate::json::{Json, Real, widen};
+use crate::json::Json;
 use crate::text::{counted, some_of, to_hex};
 use crate::{Address, Error, Result};
 
@@ -124,18 +124,6 @@ impl Value {
             Self::Links(links) => links,
             _ => &[],
         }
-    }
-}
-
-impl From<f32> for Value {
-    fn from(number: f32) -> Self {
-        Self::Number(widen(number))
-    }
-}
-
-impl From<Real> for Value {
-    fn from(number: Real) -> Self {
-        number.0.into()
     }
 }
 

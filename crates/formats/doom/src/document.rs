@@ -110,18 +110,6 @@ impl Document for Maps {
         Ok(Box::new(self.read(source, findings)?))
     }
 
-    fn kinds(&self) -> Vec<Kind> {
-        Vec::new()
-    }
-
-    fn entries(&self) -> Vec<Entry> {
-        Vec::new()
-    }
-
-    fn object(&self, _: &Address) -> Option<Object> {
-        None
-    }
-
     fn check(&self, findings: &mut Findings) {
         let check = |source: &Source| {
             let mut met = Findings::default();

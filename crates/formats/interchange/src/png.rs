@@ -4,10 +4,7 @@ use std::sync::Arc;
 
 use mapwright_core::files::{Location, OutputFile};
 use mapwright_core::scene::{Image, ImageFiles, Scene};
-use mapwright_core::{
-    Address, Document, Entry, Error, Export, Findings, Format, Info, Kind, Object, Reading, Result, SceneRequest,
-    Verdict,
-};
+use mapwright_core::{Document, Error, Export, Findings, Format, Info, Reading, Result, SceneRequest, Verdict};
 
 pub(crate) static PNG: Format = Format {
     verified: "pictures made by the tests",
@@ -61,20 +58,6 @@ impl Document for Pictures {
             several => Info::default().with("pictures", several.len()),
         }
     }
-
-    fn kinds(&self) -> Vec<Kind> {
-        Vec::new()
-    }
-
-    fn entries(&self) -> Vec<Entry> {
-        Vec::new()
-    }
-
-    fn object(&self, _: &Address) -> Option<Object> {
-        None
-    }
-
-    fn check(&self, _: &mut Findings) {}
 
     fn scene(&self, _: &SceneRequest, _: &mut Findings) -> Result<Scene> {
         Err(Error::new("convert/unsupported", "a picture is not a level"))

@@ -35,6 +35,8 @@ pub static MAP: Format = Format {
     }),
     editable: true,
     export: Some(convert::to_map),
+    holds_lightmap: true,
+    is_played: true,
     export_options: &convert::OPTIONS,
     build: Some(|json| codec::write(&from_json(json)?)),
     ..Format::named("wrack", "Wrack map", &["map"])
@@ -44,6 +46,8 @@ pub static MAP: Format = Format {
 pub static PACKAGE: Format = Format {
     verified: VERIFIED,
     export: Some(convert::to_package),
+    holds_lightmap: true,
+    is_played: true,
     export_options: &convert::OPTIONS,
     archive: Some(ArchiveCodec {
         detect: |probe| zip::is_zip(probe.head) && probe.location.extension() == "wpk",

@@ -8,7 +8,7 @@ use mapwright_core::files::{Backup, Location};
 use mapwright_core::{Address, Findings, OptionKind, OptionSpec, Result, SceneRequest};
 
 use super::report::Report;
-use crate::{Level, OpenOptions, formats};
+use crate::{ConvertOptions, Level, OpenOptions, formats};
 
 #[derive(Args)]
 pub(super) struct Opening {
@@ -48,8 +48,8 @@ impl Opening {
 }
 
 /// The flags that the formats declare: for being written if `EXPORT`, else for being opened.
-pub(super) struct FormatFlags<const EXPORT: bool> {
-    pub given: Vec<(&'static str, String)>,
+struct FormatFlags<const EXPORT: bool> {
+    given: Vec<(&'static str, String)>,
 }
 
 impl<const EXPORT: bool> FormatFlags<EXPORT> {
@@ -120,6 +120,26 @@ impl SceneFlags {
     }
 }
 
+/// How a level is written in another format.
+#[derive(Args)]
+pub(super) struct Exporting {
+    /// Multiply the output's default size
+    #[arg(long, value_name = "N", default_value_t = 1.0)]
+    scale: f64,
+    #[command(flatten)]
+    scene: SceneFlags,
+    #[command(flatten)]
+    flags: FormatFlags<true>,
+}
+
+impl Exporting {
+    pub fn options(&self) -> ConvertOptions {
+        let mut options = ConvertOptions::new().scale(self.scale);
+        options.request = self.scene.request();
+        self.flags.given.iter().fold(options, |options, (name, value)| options.option(*name, value))
+    }
+}
+
 #[derive(Args)]
 pub(super) struct Saving {
     /// Do not keep the previous file with `.bak` appended
@@ -130,6 +150,11 @@ pub(super) struct Saving {
 impl Saving {
     pub fn backup(&self) -> Backup {
         if self.no_backup { Backup::None } else { Backup::Keep }
+    }
+
+    /// Writes a level to `output`, or else in place.
+    pub fn save(&self, level: &Level, output: Option<&Path>) -> Result<Vec<PathBuf>> {
+        output.map_or_else(|| level.save(self.backup()), |output| level.write_to(output, self.backup()))
     }
 }
 

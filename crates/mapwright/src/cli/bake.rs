@@ -8,9 +8,9 @@ use clap::{Args, ValueEnum};
 use mapwright_core::Result;
 use mapwright_light::Progress;
 
-use super::arguments::{FormatFlags, Opening, SceneFlags};
+use super::arguments::{Exporting, Opening};
 use super::report::Report;
-use crate::{BakeOptions, ConvertOptions, Quality};
+use crate::{BakeOptions, Quality};
 
 const EXAMPLES: &str = "Examples:
   mapwright bake freedoom1.wad e1m1.map --map E1M1
@@ -36,15 +36,10 @@ pub(super) struct Bake {
     /// The side of a texel, in the level's units [default: by quality]
     #[arg(long, value_name = "N")]
     texel_size: Option<f32>,
-    /// Multiply the output's default size
-    #[arg(long, value_name = "N", default_value_t = 1.0)]
-    scale: f64,
     #[command(flatten)]
-    scene: SceneFlags,
+    exporting: Exporting,
     #[command(flatten)]
     opening: Opening,
-    #[command(flatten)]
-    flags: FormatFlags<true>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -64,9 +59,7 @@ impl Bake {
         });
         let options = self.lights.into_iter().fold(options, BakeOptions::lights);
         let mut options = self.texel_size.into_iter().fold(options, BakeOptions::texel_size);
-        let convert = ConvertOptions::new().scale(self.scale);
-        options.convert = self.flags.given.into_iter().fold(convert, |all, (name, value)| all.option(name, value));
-        options.convert.request = self.scene.request();
+        options.convert = self.exporting.options();
         let (written, baked) = watch(report, &options.progress, || level.bake_to(&self.output, &options))?;
         let (width, height) = (baked.atlas.width, baked.atlas.height);
         report.line(format!("baked a lightmap of {width}x{height}, with texels {:.3} units wide", baked.texel_size));

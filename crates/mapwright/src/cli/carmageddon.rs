@@ -5,12 +5,11 @@ use std::path::{Path, PathBuf};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Subcommand};
 use mapwright_carmageddon::{self as carmageddon, Certainty, Cipher, Game, Preprocessing};
-use mapwright_core::files::{Content, Location, OutputFile, save};
-use mapwright_core::{Context, Error, Finding, Result};
+use mapwright_core::files::{Location, OutputFile, save, split_path};
+use mapwright_core::{Context, Error, Finding, Result, Severity};
 
 use super::arguments::{Opening, Saving};
 use super::report::{Report, Status};
-use crate::store::split;
 
 /// Carmageddon's own jobs: explain a name, preprocess a track, decipher and encipher text
 #[derive(Subcommand)]
@@ -130,26 +129,18 @@ impl Preprocess {
         };
         let mut track = carmageddon::preprocess(&*source.document, &job, &mut report.findings).in_file(&self.input)?;
         if let Some(folder) = &folder {
-            track.files.iter_mut().for_each(|file| spell_as_on_disk(folder, file));
+            // A game whose folders are in lower case must not get a second set in capitals.
+            track.files.iter_mut().for_each(|file| file.path = folder.spell(&file.path));
         }
         report.files(&save(&self.folder, &track.files, self.saving.backup())?);
         let faults = self.opening.options().open(self.folder.join(&track.files[0].path))?.check();
-        if faults.iter().any(|fault| fault.severity == mapwright_core::Severity::Error) {
+        if faults.iter().any(|fault| fault.severity == Severity::Error) {
             report.status = Status::Found;
         }
         report.findings.extend(faults);
         report.raw(&format!("\nAdd this to the game's RACES.TXT, before its END:\n\n{}", track.races_entry));
         report.data("races_entry", track.races_entry);
         Ok(())
-    }
-}
-
-/// Keeps a game whose folders are in lower case from getting a second set in capitals.
-fn spell_as_on_disk(folder: &Location, file: &mut OutputFile) {
-    let spelled = |path: &str| folder.find(path)?.relative_to(folder);
-    let in_folder = || file.path.split_once('/').and_then(|(inner, name)| Some(format!("{}/{name}", spelled(inner)?)));
-    if let Some(path) = spelled(&file.path).or_else(in_folder) {
-        file.path = path;
     }
 }
 
@@ -174,7 +165,7 @@ impl Texts {
         } else if target.is_dir() {
             (target, vec![(input.name(), input.clone())])
         } else {
-            split(target).map(|(folder, name)| (folder, vec![(name.to_owned(), input.clone())]))?
+            split_path(target).map(|(folder, name)| (folder, vec![(name.to_owned(), input.clone())]))?
         };
         let (mut files, mut found) = (Vec::new(), serde_json::Map::new());
         for (path, file) in texts {
@@ -185,12 +176,12 @@ impl Texts {
                 if !input.is_folder() {
                     return Err(error);
                 }
-                report.findings.push(Finding::from(error).with_severity(mapwright_core::Severity::Warning));
+                report.findings.push(Finding::from(error).with_severity(Severity::Warning));
                 continue;
             }
             let (bytes, old) = carmageddon::recipher(&bytes, cipher);
             found.insert(path.clone(), old.map_or("none", Cipher::name).into());
-            files.push(OutputFile { path, content: Content::Bytes(bytes.into()) });
+            files.push(OutputFile::new(path, bytes));
         }
         report.files(&save(folder, &files, self.saving.backup())?);
         report.data("ciphers", found);

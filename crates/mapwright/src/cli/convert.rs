@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use mapwright_core::Result;
 
-use super::arguments::{FormatFlags, Opening, SceneFlags};
+use super::arguments::{Exporting, Opening};
 use super::report::{Report, Status};
 use crate::{ConvertOptions, Written};
 
@@ -30,24 +30,16 @@ pub(super) struct Convert {
     /// Convert every level
     #[arg(long)]
     all: bool,
-    /// Multiply the output's default size
-    #[arg(long, value_name = "N", default_value_t = 1.0)]
-    scale: f64,
     #[command(flatten)]
-    scene: SceneFlags,
+    exporting: Exporting,
     #[command(flatten)]
     opening: Opening,
-    #[command(flatten)]
-    flags: FormatFlags<true>,
 }
 
 impl Convert {
     pub fn run(self, report: &mut Report) -> Result<()> {
         let level = self.opening.open(&self.input, report)?;
-        let options = self.format.into_iter().fold(ConvertOptions::new().scale(self.scale), ConvertOptions::format);
-        let mut options =
-            self.flags.given.into_iter().fold(options, |options, (name, value)| options.option(name, value));
-        options.request = self.scene.request();
+        let options = self.format.into_iter().fold(self.exporting.options(), ConvertOptions::format);
         if self.all {
             let progress = report.progress(level.maps().len());
             report_all(level.convert_all(&self.output, &options, &|| progress.inc(1))?, report);

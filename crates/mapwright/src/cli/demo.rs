@@ -15,6 +15,7 @@ const KEEP: &str = "doom/keep.wad";
 
 /// Write the sample levels, run the main jobs on them, and say what to try next
 #[derive(Args)]
+#[command(after_help = "Example:\n  mapwright demo samples")]
 pub(super) struct Demo {
     /// The folder to fill
     #[arg(value_name = "DIR", default_value = "mapwright-demo")]

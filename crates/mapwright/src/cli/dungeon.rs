@@ -50,11 +50,8 @@ impl Dungeon {
         let request = Request { ruleset, seed, variants, force, ..Request::default() };
         let dungeon = self.opening.open(&self.project, report)?.dungeon(&request, &mut report.findings)?;
         let preview = self.preview.as_ref().map(|_| dungeon.preview(&mut report.findings)).transpose()?;
-        let mut files = match &self.output {
-            _ if self.dry_run => Vec::new(),
-            Some(output) => dungeon.level.write_to(output, self.saving.backup())?,
-            None => dungeon.level.save(self.saving.backup())?,
-        };
+        let mut files =
+            if self.dry_run { Vec::new() } else { self.saving.save(&dungeon.level, self.output.as_deref())? };
         for (path, picture) in self.preview.into_iter().zip(preview) {
             save_file(&path, &picture.png(), Backup::None)?;
             files.insert(0, path);

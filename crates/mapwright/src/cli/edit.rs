@@ -171,14 +171,11 @@ impl Edit {
         let edited = level.edit(&operations)?;
         report.findings.extend(edited.findings);
         report.data("created", &edited.created);
-        let files = match &self.output {
-            _ if self.dry_run => {
-                super::diff::show(&level.diff(&edited.level)?, report);
-                return Ok(());
-            }
-            Some(output) => edited.level.write_to(output, self.saving.backup())?,
-            None => edited.level.save(self.saving.backup())?,
-        };
+        if self.dry_run {
+            super::diff::show(&level.diff(&edited.level)?, report);
+            return Ok(());
+        }
+        let files = self.saving.save(&edited.level, self.output.as_deref())?;
         edited.created.iter().for_each(|address| report.line(format!("created {address}")));
         report.files(&files);
         Ok(())

@@ -16,7 +16,7 @@ const ATTRIBUTES: &str = "diff=mapwright merge=mapwright";
 
 /// Make git show and merge the levels in this repository by their objects
 #[derive(Args)]
-#[command(after_help = "Commit `.gitattributes`, and run this once in every clone.")]
+#[command(after_help = "Example:\n  mapwright git-setup\n\nCommit `.gitattributes`, and run this once in every clone.")]
 pub(super) struct Setup {}
 
 /// What git runs, once `git-setup` has registered it

@@ -7,7 +7,6 @@ use mapwright_core::json::{Json, json, widen};
 use mapwright_core::scene::{Bounds, Scene};
 use mapwright_core::text::{counted, some_of};
 use mapwright_core::{Findings, Result, SceneRequest};
-use mapwright_render::OVERLAYS;
 use serde_json::Map;
 
 use super::arguments::Opening;
@@ -78,10 +77,7 @@ fn count_kinds(level: &Level) -> Vec<(&'static str, usize)> {
 }
 
 fn describe_scene(level: &Level, scene: &Scene, report: &mut Report) -> Vec<[String; 2]> {
-    let common = if scene.tiles.is_some() { &[][..] } else { &OVERLAYS };
-    let mut overlays: Vec<&str> = level.document.overlays().iter().map(|overlay| overlay.name).collect();
-    overlays
-        .extend(common.iter().map(|overlay| overlay.name).filter(|name| !overlays.contains(name)).collect::<Vec<_>>());
+    let overlays = level.overlay_names(scene);
     let mut rows = Vec::new();
     if !scene.bounds().is_empty() {
         let to_native = scene.native_axes.inverse();

@@ -28,6 +28,9 @@ use clap::{CommandFactory, Parser, Subcommand};
 use mapwright_core::{Error, Result};
 use report::Report;
 
+/// Windows gives the main thread 1 MiB, which the deepest nesting that we accept may not fit in.
+const STACK_BYTES: usize = 8 << 20;
+
 const EXAMPLES: &str = "Examples:
   mapwright demo
   mapwright convert freedoom1.wad e1m1.glb --map E1M1
@@ -51,6 +54,7 @@ struct Cli {
 enum Command {
     Demo(demo::Demo),
     /// List the formats, what can be done with each, and what that was verified on
+    #[command(after_help = "Example:\n  mapwright formats --json")]
     Formats,
     Info(info::Info),
     List(list::List),
@@ -76,7 +80,9 @@ enum Command {
     #[command(subcommand)]
     Carmageddon(carmageddon::Carmageddon),
     /// Print the completions for a shell
+    #[command(after_help = "Example:\n  mapwright completions powershell >> $PROFILE")]
     Completions {
+        /// The shell
         shell: clap_complete::Shell,
     },
 }
@@ -123,7 +129,7 @@ pub fn run_command_line() -> ExitCode {
     match Cli::try_parse() {
         Ok(Cli { command, json }) => {
             report.wants_json = json;
-            let result = command.run(&mut report);
+            let result = on_large_stack(|| command.run(&mut report));
             report.finish(result)
         }
         Err(error) if error.use_stderr() && std::env::args_os().any(|argument| argument == "--json") => {
@@ -136,6 +142,17 @@ pub fn run_command_line() -> ExitCode {
     }
 }
 
+/// Runs a job with as much stack on every system, and turns a panic into a failure that scripts can read.
+fn on_large_stack(job: impl FnOnce() -> Result<()> + Send) -> Result<()> {
+    _ = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build_global();
+    let fault = |cause: &str| Error::new("internal/fault", cause).advise("please report it, with the input");
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, job);
+        let thread = thread.map_err(|cause| fault(&format!("cannot start a thread: {cause}")))?;
+        thread.join().unwrap_or_else(|_| Err(fault("the job stopped on a fault of Mapwright's")))
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -143,5 +160,21 @@ mod tests {
     #[test]
     fn no_flag_of_a_format_clashes_with_a_command() {
         Cli::command().debug_assert();
+    }
+
+    #[test]
+    fn every_command_has_an_example() {
+        let has_own = |command: &clap::Command| {
+            command.get_after_help().is_some_and(|help| help.to_string().starts_with("Example"))
+        };
+        for command in Cli::command().get_subcommands().filter(|command| command.get_name() != "git-driver") {
+            let is_group = command.has_subcommands() && command.get_subcommands().all(has_own);
+            assert!(has_own(command) || is_group, "{}", command.get_name());
+        }
+    }
+
+    #[test]
+    fn a_panic_is_a_finding() {
+        assert_eq!(on_large_stack(|| panic!("on purpose")).unwrap_err().finding().code, "internal/fault");
     }
 }

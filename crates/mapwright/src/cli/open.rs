@@ -18,6 +18,7 @@ const SAMPLES: &str = "mapwright-demo";
 
 /// Edit a level in the browser
 #[derive(Args)]
+#[command(after_help = "Examples:\n  mapwright open\n  mapwright open MyGame --map 3")]
 pub(super) struct Open {
     /// A file, a project's folder or an archive [default: the samples, in `mapwright-demo`]
     path: Option<PathBuf>,

@@ -22,6 +22,7 @@ pub(crate) static GLB: Format = Format {
     }),
     is_level: false,
     export: Some(write::glb),
+    holds_lightmap: true,
     ..Format::named("glb", "glTF, binary", &["glb"])
 };
 
@@ -34,5 +35,6 @@ pub(crate) static GLTF: Format = Format {
     }),
     is_level: false,
     export: Some(write::gltf),
+    holds_lightmap: true,
     ..Format::named("gltf", "glTF, text", &["gltf"])
 };

@@ -166,7 +166,7 @@ impl Variable {
 
 fn floats(numbers: Vec<f32>) -> Value {
     match numbers[..] {
-        [number] => number.into(),
+        [number] => Value::Number(widen(number)),
         _ => Value::Vector(numbers.into_iter().map(widen).collect()),
     }
 }

@@ -17,9 +17,7 @@ use base64::engine::general_purpose::STANDARD;
 pub(crate) use export::export;
 use mapwright_core::json;
 use mapwright_core::scene::Scene;
-use mapwright_core::{
-    Address, Document, Entry, Error, Findings, Format, Info, Input, Kind, Object, Result, SceneRequest,
-};
+use mapwright_core::{Document, Error, Findings, Format, Info, Input, Result, SceneRequest};
 use serde::{Deserialize, Serialize};
 
 use crate::data::Data;
@@ -172,20 +170,6 @@ impl Document for Unpaired {
     fn info(&self) -> Info {
         Info::default().with("width", self.size[0]).with("height", self.size[1])
     }
-
-    fn kinds(&self) -> Vec<Kind> {
-        Vec::new()
-    }
-
-    fn entries(&self) -> Vec<Entry> {
-        Vec::new()
-    }
-
-    fn object(&self, _: &Address) -> Option<Object> {
-        None
-    }
-
-    fn check(&self, _: &mut Findings) {}
 
     fn scene(&self, _: &SceneRequest, _: &mut Findings) -> Result<Scene> {
         Err(needs_base())

@@ -12,7 +12,7 @@ use std::sync::Arc;
 use mapwright_core::files::{OutputFile, zip};
 use mapwright_core::json::Real;
 use mapwright_core::scene::{Scene, Surface};
-use mapwright_core::{Context, Export, Finding, Findings, OptionKind, OptionSpec, Result, SceneRequest};
+use mapwright_core::{Context, Export, Finding, Findings, OptionKind, OptionSpec, Result};
 
 use self::placement::Placement;
 use self::skins::Skins;
@@ -101,9 +101,7 @@ fn from_scene(
     skins: &mut Skins,
     findings: &mut Findings,
 ) -> Result<(Map, Option<OutputFile>)> {
-    let request =
-        SceneRequest { doors_open: job.request.doors_open.or(Some(true)), for_play: true, ..job.request.clone() };
-    let scene = Export { request: &request, ..*job }.scene(findings)?;
+    let scene = job.scene(findings)?;
     let placement = Placement::new(&scene, job.scale, template.is_some(), findings)?;
     let mut map = faces::build(&scene, &placement, skins, findings)?;
     job.progress.reach(0.7)?;

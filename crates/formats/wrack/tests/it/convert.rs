@@ -4,7 +4,7 @@ use std::sync::Arc;
 use glam::{Affine3A, Quat, Vec2, Vec3};
 use mapwright_core::files::Assets;
 use mapwright_core::scene::{Corner, Material, Mesh, Node, Scene, WHITE};
-use mapwright_core::{Address, Entry, Export, Findings, Format, Info, Kind, Object, Options, Result, SceneRequest};
+use mapwright_core::{Export, Findings, Format, Info, Options, Result, SceneRequest};
 use mapwright_testkit::Random;
 
 use super::*;
@@ -18,16 +18,6 @@ impl Document for Source {
     fn info(&self) -> Info {
         Info::default()
     }
-    fn kinds(&self) -> Vec<Kind> {
-        Vec::new()
-    }
-    fn entries(&self) -> Vec<Entry> {
-        Vec::new()
-    }
-    fn object(&self, _: &Address) -> Option<Object> {
-        None
-    }
-    fn check(&self, _: &mut Findings) {}
     fn scene(&self, _: &SceneRequest, _: &mut Findings) -> Result<Scene> {
         Ok(self.0.clone())
     }
