@@ -15,6 +15,10 @@ use crate::wad::name;
 
 const WORLD_PANNING: u16 = 0x8000;
 
+/// The bytes of a texture's header and of each patch. Strife leaves out the fields that Doom does not use.
+const DOOM_SIZES: (usize, usize) = (22, 10);
+const STRIFE_SIZES: (usize, usize) = (18, 6);
+
 /// Far more than any real texture has.
 const MOST_PATCHES: usize = 256;
 
@@ -57,27 +61,37 @@ fn classic(table: &[u8], patch_names: &[u8]) -> Result<Vec<(String, Definition)>
     let mut reader = Reader::new(table);
     let count: u32 = reader.le("the count")?;
     let offsets: Vec<u32> = reader.le_list(count as usize, "the offsets")?;
+    let (header_size, patch_size) = if is_strife(table, &offsets) { STRIFE_SIZES } else { DOOM_SIZES };
     let definition = |offset: u32| {
         let mut reader = reader.at(offset as usize, "a texture")?;
-        let header = reader.bytes(22, "a texture")?;
-        let placed = |[x, y, patch, ..]: [i16; 5]| PlacedPatch {
-            name: patch_names.get(usize::from(patch as u16)).cloned().unwrap_or_default(),
-            origin: [x.into(), y.into()],
+        let header = reader.bytes(header_size, "a texture")?;
+        let placed = |patch: &[u8]| PlacedPatch {
+            name: patch_names.get(usize::from(field_le::<u16>(patch, 4))).cloned().unwrap_or_default(),
+            origin: field_le::<[i16; 2]>(patch, 0).map(i32::from),
             ..PlacedPatch::default()
         };
-        let count = usize::from(field_le::<u16>(header, 20)).min(MOST_PATCHES);
+        let count = usize::from(field_le::<u16>(header, header_size - 2)).min(MOST_PATCHES);
         let definition = Definition {
             size: field_le::<[u16; 2]>(header, 12).map(u32::from),
             scale: DVec2::from_array(
                 [header[10], header[11]].map(|eighths| if eighths == 0 { 1.0 } else { f64::from(eighths) / 8.0 }),
             ),
             world_panning: field_le::<u16>(header, 8) & WORLD_PANNING != 0,
-            patches: reader.le_list(count, "a texture's patches")?.into_iter().map(placed).collect(),
+            patches: reader.bytes(count * patch_size, "a texture's patches")?.chunks(patch_size).map(placed).collect(),
             is_modern: false,
         };
         Ok((name(&header[..8]), definition))
     };
     offsets.into_iter().map(definition).collect()
+}
+
+/// Nothing says which layout a table has, but only one makes its first texture end where the next begins.
+fn is_strife(table: &[u8], offsets: &[u32]) -> bool {
+    let Some(start) = offsets.first().map(|&offset| offset as usize) else { return false };
+    let (end, (header_size, patch_size)) = (offsets.get(1).map_or(table.len(), |&next| next as usize), STRIFE_SIZES);
+    table.get(start..end).filter(|texture| texture.len() > header_size).is_some_and(|texture| {
+        texture.len() == header_size + patch_size * usize::from(field_le::<u16>(texture, header_size - 2))
+    })
 }
 
 /// Takes what it understands and passes over the rest, since the lump also defines sprites and much else.
@@ -120,4 +134,20 @@ fn modern_texture<'a>(words: &mut Peekable<impl Iterator<Item = Token<'a>>>) -> 
         }
     }
     Some((name, texture))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn doom_and_strife_tables_give_the_same_texture() {
+        let start = b"\x01\0\0\0\x08\0\0\0WALL\0\0\0\0\0\0\0\0\x40\0\x80\0";
+        for rest in [&b"\0\0\0\0\x01\0\xfe\xff\x03\0\x01\0\0\0\0\0"[..], b"\x01\0\xfe\xff\x03\0\x01\0"] {
+            let textures = classic(&[start, rest].concat(), b"\x02\0\0\0FIRST\0\0\0SECOND\0\0").unwrap();
+            let [(name, Definition { size, patches, .. })] = &textures[..] else { panic!() };
+            assert_eq!((&**name, *size, patches.len()), ("WALL", [64, 128], 1));
+            assert_eq!((&*patches[0].name, patches[0].origin), ("SECOND", [-2, 3]));
+        }
+    }
 }
