@@ -5,12 +5,32 @@ use std::fmt::Write;
 
 use encoding_rs::{Encoding, WINDOWS_1252};
 
+use crate::{Error, Result};
+
 /// Decodes by the byte-order mark, else as UTF-8, else as Windows-1252.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     if let Some((encoding, mark)) = Encoding::for_bom(bytes) {
         return encoding.decode_without_bom_handling(&bytes[mark..]).0;
     }
     str::from_utf8(bytes).map_or_else(|_| WINDOWS_1252.decode_without_bom_handling(bytes).0, Cow::Borrowed)
+}
+
+/// The lines of a text, whether they end in LF, CRLF or CR.
+pub fn lines(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().flat_map(|line| line.split('\r'))
+}
+
+/// Fails on text that a game, which reads it byte by byte, would not take: UTF-16, or lines that end in CR alone.
+pub fn require_plain(bytes: &[u8]) -> Result<()> {
+    let (cause, remedy) = match bytes {
+        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => ("it is saved as UTF-16", "as UTF-8"),
+        _ if !bytes.contains(&b'\n') && bytes.trim_ascii_end().contains(&b'\r') => {
+            ("its lines end in CR alone", "with CRLF or LF")
+        }
+        _ => return Ok(()),
+    };
+    let error = Error::new("file/encoding", format!("{cause}, which this format does not allow"));
+    Err(error.advise(format!("save it {remedy}")))
 }
 
 /// The text with control characters spelled out, so that a name cannot steer a terminal or start a line.

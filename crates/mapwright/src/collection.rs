@@ -19,8 +19,9 @@ impl Collection {
         // Detection unpacks a member, so only those with a level's extension are asked.
         let is_level = |file: &&Location| {
             let could_be = |format: &Format| format.is_level && format.extensions.contains(&file.extension().as_str());
-            formats::all().any(could_be)
-                && matches!(formats::detect(file), Ok(Detected::Readable(found)) if found.is_level)
+            // One that cannot be unpacked is listed, so that opening or checking it says why.
+            let is_one = |detected| matches!(detected, Detected::Readable(found) if found.is_level);
+            formats::all().any(could_be) && formats::detect(file).map_or(true, is_one)
         };
         let members = root.files();
         let files: Vec<&Location> = members.iter().filter(is_level).collect();

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use mapwright_core::files::{Backup, Location, OutputFile, save, split_path};
+use mapwright_core::files::{Backup, Location, OutputFile, save, save_copy, split_path};
 use mapwright_core::{Context, Error, Finding, Findings, Result, Saved};
 
 use crate::Level;
@@ -68,7 +68,7 @@ impl Level {
                 Some(main) if path.extension().is_some() && !path.is_dir() => {
                     save_one(path, only_change(&root, &files, &main).in_file(path)?, backup)
                 }
-                _ => save(path, &copy_with(&root, files)?, backup),
+                _ => save_copy(path, &without_backups(&root), &files, backup),
             },
         }
     }
@@ -122,14 +122,6 @@ pub(crate) fn without_backups(folder: &Location) -> Location {
     let backups = folder.files().into_iter().filter(|file| file.extension() == "bak");
     let removals: Vec<_> = backups.filter_map(|file| file.relative_to(folder)).map(OutputFile::deleted).collect();
     if removals.is_empty() { folder.clone() } else { folder.overlaid(&removals) }
-}
-
-/// Every file of a folder, with some changed.
-pub(crate) fn copy_with(root: &Location, changes: Vec<OutputFile>) -> Result<Vec<OutputFile>> {
-    let mut copy = without_backups(root).contents()?;
-    copy.retain(|old| !changes.iter().any(|new| new.path.eq_ignore_ascii_case(&old.path)));
-    copy.extend(changes);
-    Ok(copy)
 }
 
 fn save_one(path: &Path, bytes: Vec<u8>, backup: Backup) -> Result<Vec<PathBuf>> {

@@ -6,7 +6,7 @@ use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Archive, Content, OutputFile};
 use crate::{Context, Error, Result, limits};
@@ -60,7 +60,8 @@ impl Location {
     /// This folder as it would be after saving some files into it. The others are still read on demand.
     pub fn overlaid(&self, changes: &[OutputFile]) -> Self {
         let stored = self.files().into_iter().filter_map(|file| Some((file.relative_to(self)?, file)));
-        let kept = stored.filter(|(path, _)| changes.iter().all(|change| !change.path.eq_ignore_ascii_case(path)));
+        let replaced: FxHashSet<String> = changes.iter().map(|change| change.path.to_lowercase()).collect();
+        let kept = stored.filter(|(path, _)| !replaced.contains(&path.to_lowercase()));
         let new =
             changes.iter().filter_map(|change| Some((change.path.clone(), Self::memory_file("new", change.bytes()?))));
         let (members, files): (Vec<_>, Vec<_>) =
@@ -314,7 +315,8 @@ fn read_disk(path: &Path, offset: u64, length: u64) -> io::Result<Vec<u8>> {
     }
     let mut file = File::open(path)?;
     file.seek(SeekFrom::Start(offset))?;
-    let mut bytes = Vec::with_capacity(length as usize);
+    let mut bytes = Vec::new();
+    bytes.try_reserve_exact(length as usize)?;
     file.take(length).read_to_end(&mut bytes)?;
     Ok(bytes)
 }

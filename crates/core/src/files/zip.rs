@@ -25,8 +25,10 @@ pub fn is_zip(head: &[u8]) -> bool {
 /// Reads the index of a zip file. One on the disk is never loaded whole.
 pub fn mount(file: &Location) -> Result<Archive> {
     match file.disk_path() {
-        Some(path) => index(BufReader::new(File::open(path).map_err(|cause| Error::io("read", path, &cause))?)),
-        None => index(Cursor::new(file.read()?)),
+        Some(path) => {
+            index(BufReader::new(File::open(path).map_err(|cause| Error::io("read", path, &cause))?), file.size())
+        }
+        None => index(Cursor::new(file.read()?), file.size()),
     }
     .in_file(file.path())
 }
@@ -35,7 +37,7 @@ fn damaged(cause: impl std::fmt::Display) -> Error {
     Error::new("file/bad-archive", format!("the zip archive cannot be read: {cause}"))
 }
 
-fn index(reader: impl Read + Seek + Send + 'static) -> Result<Archive> {
+fn index(reader: impl Read + Seek + Send + 'static, size: u64) -> Result<Archive> {
     let zip = ZipArchive::new(reader).map_err(damaged)?;
     let member = |index| {
         let entry = zip.by_index_data(index).map_err(damaged)?;
@@ -43,6 +45,7 @@ fn index(reader: impl Read + Seek + Send + 'static) -> Result<Archive> {
         Ok((path, entry.size()))
     };
     let members = (0..zip.len()).map(member).collect::<Result<Vec<_>>>()?;
+    limits::require_proportion(size, members.iter().fold(0, |total, member| member.1.saturating_add(total)))?;
     let zip = Mutex::new(zip);
     Ok(Archive::streamed(members, move |index, wanted| {
         let mut zip = zip.lock().unwrap_or_else(PoisonError::into_inner);

@@ -3,6 +3,7 @@
 use mapwright_core::binary::Reader;
 use mapwright_core::files::{Location, OutputFile};
 use mapwright_core::json::{self, Json};
+use mapwright_core::text::{decode, require_plain};
 use mapwright_core::{
     ArchiveCodec, Document, Error, Export, Finding, Findings, Format, Input, Probe, Reading, Result, Verdict,
 };
@@ -91,10 +92,13 @@ fn detect_brender(probe: &Probe<'_>) -> Verdict {
 }
 
 fn detect_text(probe: &Probe<'_>) -> Verdict {
-    if probe.head.is_empty() || probe.head.contains(&0) {
+    // Text that an editor saved in a form which the game cannot read is claimed, so that opening it says so.
+    let mended = require_plain(probe.head).is_err().then(|| decode(probe.head).replace('\r', "\n"));
+    let head = mended.as_ref().map_or(probe.head, String::as_bytes);
+    if head.is_empty() || head.contains(&0) {
         return Verdict::No;
     }
-    let lines = Lines::read(probe.head);
+    let lines = Lines::read(head);
     let is_ours = match Grammar::detect(&probe.location.name(), &lines) {
         Grammar::Race(_) => true,
         Grammar::Unknown => has_extension(probe, &["txt"]) && (lines.cipher.is_some() || is_car(probe.location)),

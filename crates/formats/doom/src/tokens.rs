@@ -47,12 +47,12 @@ pub(crate) fn tokens(mut text: &str) -> impl Iterator<Item = Token<'_>> {
     std::iter::from_fn(move || {
         loop {
             text = text.trim_start_matches(|c: char| c.is_whitespace() || c.is_control());
-            let end = match text.as_bytes() {
-                [b'/', b'/', ..] => "\n",
-                [b'/', b'*', ..] => "*/",
+            let comment = match text.as_bytes() {
+                [b'/', b'/', ..] => text.split_once(['\n', '\r']),
+                [b'/', b'*', ..] => text[2..].split_once("*/"),
                 _ => break,
             };
-            text = text[2..].split_once(end).map_or("", |(_, rest)| rest);
+            text = comment.map_or("", |(_, rest)| rest);
         }
         let length = match text.chars().next()? {
             '"' => quoted_length(text),

@@ -2,7 +2,7 @@
 
 use mapwright_core::binary::{Reader, field_le, until_nul};
 use mapwright_core::files::Location;
-use mapwright_core::{Context, Error, Place, Result};
+use mapwright_core::{Context, Error, Place, Result, limits};
 
 const ENTRY_SIZE: usize = 16;
 
@@ -52,11 +52,11 @@ impl Wad {
             read_exactly(file, offset, count * ENTRY_SIZE as u64, &format!("the directory of {count} lumps"))?;
         let lump =
             |entry: &[u8]| Lump { offset: field_le(entry, 0), size: field_le(entry, 4), name: name(&entry[8..]) };
-        Ok(Self {
-            file: file.clone(),
-            is_iwad: header[0] == b'I',
-            lumps: directory.chunks(ENTRY_SIZE).map(lump).collect(),
-        })
+        let lumps: Vec<Lump> = directory.chunks(ENTRY_SIZE).map(lump).collect();
+        // Lumps may share their bytes. One that is larger than the file is refused when it is read.
+        let total = lumps.iter().map(|lump| u64::from(lump.size)).filter(|&size| size <= file.size()).sum();
+        limits::require_proportion(file.size(), total)?;
+        Ok(Self { file: file.clone(), is_iwad: header[0] == b'I', lumps })
     }
 
     pub fn read(&self, lump: &Lump) -> Result<Vec<u8>> {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use mapwright_core::files::is_lfs_pointer;
 use mapwright_core::json::{Blob, Json, from_json, to_json};
-use mapwright_core::{Error, Result};
+use mapwright_core::{Error, Result, text};
 
 use crate::value::Value;
 use crate::{Edition, json, marshal};
@@ -40,6 +40,7 @@ impl DataFile {
             return Err(error.advise("run `git lfs pull`"));
         }
         if edition.is_json() {
+            text::require_plain(bytes)?;
             return Ok(Self { value: json::read(bytes)?, envelope: Envelope::Json { text: Some(bytes.into()) } });
         }
         let (value, trailer) = marshal::read(bytes)?;

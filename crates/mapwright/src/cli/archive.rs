@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use mapwright_core::files::{Location, save, save_file};
+use mapwright_core::files::{Location, save_copy, save_file};
 use mapwright_core::{Context, Error, Result};
 
 use super::arguments::Saving;
@@ -28,7 +28,7 @@ impl Unpack {
         let unknown =
             || Error::new("format/unknown", "this is not an archive that Mapwright knows").in_file(&self.archive);
         let root = formats::mount(&Location::on_disk(&self.archive)?)?.ok_or_else(unknown)?;
-        report.files(&save(&self.folder, &root.contents()?, self.saving.backup()).in_file(&self.archive)?);
+        report.files(&save_copy(&self.folder, &root, &[], self.saving.backup()).in_file(&self.archive)?);
         Ok(())
     }
 }

@@ -81,7 +81,9 @@ impl Explain {
                     Certainty::Inferred => "inferred",
                     Certainty::Unknown => "not known",
                 };
-                report.line(format!("  {} `{}` ({certainty}): {}", meaning.of, meaning.prefix, meaning.effect));
+                let subject =
+                    if meaning.prefix.is_empty() { "name".to_owned() } else { format!("`{}`", meaning.prefix) };
+                report.line(format!("  {} {subject} ({certainty}): {}", meaning.of, meaning.effect));
                 meaning.in_race.iter().for_each(|meant| report.line(format!("    in this race: {meant}")));
             }
         }

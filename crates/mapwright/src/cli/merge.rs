@@ -4,14 +4,14 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 use mapwright_core::Result;
-use mapwright_core::files::{Backup, save};
+use mapwright_core::files::{Backup, save_copy};
 use mapwright_core::json::json;
 
 use super::arguments::{Opening, Saving};
 use super::report::{Report, Status};
 use crate::Side;
 use crate::compare::folders::{self, MergedFiles};
-use crate::store::copy_with;
+use crate::store::without_backups;
 
 /// Merge what two sides did to a level or project
 #[derive(Args)]
@@ -50,7 +50,7 @@ impl Merge {
         let (merged, files) = match self.opening.folders(paths)? {
             Some([base, ours, theirs]) => {
                 let merged = folders::merge([&base, &ours, &theirs], prefer, &self.opening.options().opener()?)?;
-                let files = save(&self.output, &copy_with(&ours, merged.files.clone())?, backup)?;
+                let files = save_copy(&self.output, &without_backups(&ours), &merged.files, backup)?;
                 (merged, files)
             }
             None => self.merge_levels(prefer, backup)?,

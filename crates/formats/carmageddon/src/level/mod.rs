@@ -58,7 +58,10 @@ impl Part {
         let bytes = location.read()?;
         let content = match is_binary {
             true => Content::Binary(Arc::new(brender::File::read(&bytes).in_file(location.path())?)),
-            false => Content::Text(Arc::new(Text::read(&location.name(), &bytes))),
+            false => {
+                mapwright_core::text::require_plain(&bytes).in_file(location.path())?;
+                Content::Text(Arc::new(Text::read(&location.name(), &bytes)))
+            }
         };
         Ok(Self { location: location.clone(), bond, content, is_changed: false, has_users_loaded: false })
     }

@@ -62,7 +62,9 @@ impl Block {
 
     pub fn entries(&self) -> impl Iterator<Item = (&str, Field<'_>)> {
         let keys = self.keys.get_or_init(|| {
-            let start = self.text.split_inclusive('\n').take(2).map(str::len).sum();
+            // The keys follow the line of the id and that of the class's name.
+            let after_line = |text: &str| text.trim_start().split_once('\n').map_or(0, |(_, rest)| rest.len());
+            let start = (0..2).fold(0, |at, _| self.text.len() - after_line(&self.text[at..]));
             let locate = |(key, value): (&str, Field<'_>)| {
                 let key_start = key.as_ptr().addr() - self.text.as_ptr().addr();
                 (key_start..key_start + key.len(), value.span())

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::ops::Range;
 use std::sync::{Arc, LazyLock};
 
-use mapwright_core::{Error, Place, Result};
+use mapwright_core::{Error, Place, Result, text};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Block, Field, Id, class, list};
@@ -23,6 +23,7 @@ pub(crate) struct SceneFile {
 
 impl SceneFile {
     pub fn parse(bytes: Vec<u8>) -> Result<Self> {
+        text::require_plain(&bytes)?;
         let (text, is_legacy) = match String::from_utf8(bytes) {
             Ok(text) => (text, false),
             Err(error) => (error.as_bytes().iter().copied().map(char::from).collect(), true),

@@ -11,7 +11,6 @@ pub const DEEP_WATER: u16 = autotile(1);
 pub const POOL: u16 = autotile(4);
 pub const WATERFALL: u16 = autotile(5);
 pub const LAVA: u16 = autotile(6);
-pub const SLIME: u16 = autotile(8);
 
 pub const GRASS: u16 = autotile(16);
 pub const PATH: u16 = autotile(17);
@@ -23,7 +22,6 @@ pub const PLANKS: u16 = autotile(26);
 pub const MARBLE: u16 = autotile(27);
 pub const CAVE_FLOOR: u16 = autotile(32);
 pub const SANDSTONE_FLOOR: u16 = autotile(33);
-pub const ICE: u16 = autotile(34);
 pub const BRICK_FLOOR: u16 = autotile(35);
 
 // These go on the overlay layer.
@@ -31,7 +29,6 @@ pub const TALL_GRASS: u16 = autotile(20);
 pub const FLOWERS: u16 = autotile(21);
 pub const HEDGE: u16 = autotile(23);
 pub const RED_CARPET: u16 = autotile(28);
-pub const BLUE_CARPET: u16 = autotile(29);
 pub const TABLE: u16 = autotile(30);
 pub const MOSS: u16 = autotile(31);
 pub const GRAVEL: u16 = autotile(36);

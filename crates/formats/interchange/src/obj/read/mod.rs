@@ -12,14 +12,20 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::imported::{Imported, chain, find_beside, missing, node_of};
 
+/// Cutting a tangled face into triangles costs the square of its corners.
+const MOST_CORNERS: usize = 4096;
+
 /// OBJ has no signature, and compilers use its extension for binary files.
 pub(super) fn detect(probe: &Probe<'_>) -> Verdict {
-    Verdict::of(false, probe.location.extension() == "obj" && !probe.head.is_empty() && !probe.head.contains(&0))
+    Verdict::of(
+        false,
+        probe.location.extension() == "obj" && !probe.head.is_empty() && !text::decode(probe.head).contains('\0'),
+    )
 }
 
 /// Each statement's line number, its keyword in lower case, and the rest of it.
 fn statements(text: &str) -> impl Iterator<Item = (usize, String, String)> {
-    let mut lines = (1..).zip(text.lines().map(str::trim));
+    let mut lines = (1..).zip(text::lines(text).map(str::trim));
     std::iter::from_fn(move || {
         let (number, first) = lines.find(|(_, line)| !line.is_empty() && !line.starts_with('#'))?;
         let mut line = first.to_owned();
@@ -154,6 +160,9 @@ impl Reader {
     }
 
     fn face(&mut self, rest: &str) -> Result<()> {
+        if words(rest).count() > MOST_CORNERS {
+            return Err(invalid(format!("a face has more than {MOST_CORNERS} corners")));
+        }
         let mut ring = Vec::new();
         for word in words(rest) {
             let references = self.references(word)?;
