@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use mapwright_core::files::{Backup, Location};
 use mapwright_core::{Finding, Findings, Operation, Result, Severity};
 use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::formats::{self, Detected};
 use crate::open::locate;
@@ -44,7 +45,7 @@ pub(crate) fn check_paths(paths: &[PathBuf], options: &OpenOptions, fix: Option<
     // Two levels can share a file, so repairs are made one after another.
     let results: Vec<_> =
         if fix.is_some() { targets.iter().map(check).collect() } else { targets.par_iter().map(check).collect() };
-    let mut seen = rustc_hash::FxHashSet::default();
+    let mut seen = FxHashSet::default();
     for (location, (findings, labels)) in targets.iter().zip(results) {
         // Several files can open as one level, such as a race's text and its actors.
         checked
@@ -53,6 +54,24 @@ pub(crate) fn check_paths(paths: &[PathBuf], options: &OpenOptions, fix: Option<
         checked.fixed.extend(labels.into_iter().map(|label| (location.path().to_owned(), label)));
     }
     Ok(Checked { levels: targets.len(), ..checked })
+}
+
+/// What `check` finds in an edited level more often than before the edit. The edit was done, so none is an error.
+pub(crate) fn new_faults(before: &Level, after: &Level) -> Vec<Finding> {
+    let mut faults = after.check();
+    faults.retain(|fault| fault.severity > Severity::Hint);
+    let old = if faults.is_empty() { Vec::new() } else { before.check() };
+    let tally = |all: &[Finding]| {
+        let mut counts = FxHashMap::<_, usize>::default();
+        all.iter().for_each(|finding| *counts.entry(finding.code).or_default() += finding.count);
+        counts
+    };
+    let (old_counts, new_counts) = (tally(&old), tally(&faults));
+    let known: FxHashSet<_> = old.iter().map(|finding| (&finding.message, finding.count)).collect();
+    faults.retain(|fault| {
+        new_counts.get(fault.code) > old_counts.get(fault.code) && !known.contains(&(&fault.message, fault.count))
+    });
+    faults.into_iter().map(|fault| fault.with_severity(Severity::Warning)).collect()
 }
 
 fn gather(folder: &Location, targets: &mut Vec<Location>, findings: &mut Findings) {

@@ -11,6 +11,7 @@ use super::arguments::{Numbers, Opening, Saving};
 use super::list::data_property;
 use super::report::Report;
 use crate::Level;
+use crate::check::new_faults;
 
 const EXAMPLES: &str = "Examples:
   mapwright edit level.map set settings author=Me fog=true
@@ -170,6 +171,9 @@ impl Edit {
         };
         let edited = level.edit(&operations)?;
         report.findings.extend(edited.findings);
+        let mut faults = new_faults(&level, &edited.level);
+        faults.retain(|fault| !report.findings.contains(fault.code));
+        report.findings.extend(faults);
         report.data("created", &edited.created);
         if self.dry_run {
             super::diff::show(&level.diff(&edited.level)?, report);

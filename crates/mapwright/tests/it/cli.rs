@@ -53,3 +53,10 @@ fn a_quake_source_is_not_replaced_by_a_wrack_map() {
     let sandbox = Sandbox::with_samples();
     assert_eq!(codes(&sandbox.line(2, "convert doom/keep.wad quake/court.map")), ["convert/would-replace"]);
 }
+
+#[test]
+fn an_edit_warns_of_the_faults_that_it_makes_and_of_no_others() {
+    let sandbox = Sandbox::with_samples();
+    assert!(codes(&sandbox.line(0, "edit ratchet add tie class=999")).contains(&"ratchet/missing-class"));
+    assert_eq!(codes(&sandbox.line(0, "edit ratchet set tie/201 name=Tower")), [""; 0]);
+}
