@@ -39,7 +39,8 @@ pub fn assert_survives_damage(format: &Format, name: &str, bytes: &[u8], rounds:
     (0..rounds).filter(is_refused).count()
 }
 
-fn damage(bytes: &[u8], random: &mut Random) -> Vec<u8> {
+/// A file cut short, or with a few bytes changed.
+pub fn damage(bytes: &[u8], random: &mut Random) -> Vec<u8> {
     const PATTERNS: [&[u8]; 7] = [&[0; 4], &[255; 4], &[255, 255, 255, 127], &[0, 128], &[0, 0, 192, 127], b"9", b"\n"];
     let mut bytes = bytes.to_vec();
     for _ in 0..=random.below(3) {

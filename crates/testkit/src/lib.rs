@@ -2,10 +2,11 @@
 
 mod contract;
 mod peers;
+mod promises;
 
 use std::path::{Path, PathBuf};
 
-pub use contract::{assert_keeps_contract, assert_survives_damage};
+pub use contract::{assert_keeps_contract, assert_survives_damage, damage};
 pub use mapwright_core::Random;
 use mapwright_core::files::{Assets, Location, OutputFile};
 use mapwright_core::json::{self, Json};
@@ -13,6 +14,7 @@ use mapwright_core::{
     Document, Editable, Findings, Format, Input, Operation, Options, Result, Saved, apply_operations,
 };
 pub use peers::{run, validate_gltf};
+pub use promises::assert_promised;
 
 /// A path in the folder that `MAPWRIGHT_CORPUS` names, which may be relative to the workspace.
 pub fn corpus(relative: &str) -> PathBuf {

@@ -20,6 +20,8 @@ mod open;
 mod ratchet;
 mod render;
 mod report;
+#[cfg(test)]
+mod tests;
 mod wow;
 
 use std::process::ExitCode;
@@ -151,30 +153,4 @@ fn on_large_stack(job: impl FnOnce() -> Result<()> + Send) -> Result<()> {
         let thread = thread.map_err(|cause| fault(&format!("cannot start a thread: {cause}")))?;
         thread.join().unwrap_or_else(|_| Err(fault("the job stopped on a fault of Mapwright's")))
     })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn no_flag_of_a_format_clashes_with_a_command() {
-        Cli::command().debug_assert();
-    }
-
-    #[test]
-    fn every_command_has_an_example() {
-        let has_own = |command: &clap::Command| {
-            command.get_after_help().is_some_and(|help| help.to_string().starts_with("Example"))
-        };
-        for command in Cli::command().get_subcommands().filter(|command| command.get_name() != "git-driver") {
-            let is_group = command.has_subcommands() && command.get_subcommands().all(has_own);
-            assert!(has_own(command) || is_group, "{}", command.get_name());
-        }
-    }
-
-    #[test]
-    fn a_panic_is_a_finding() {
-        assert_eq!(on_large_stack(|| panic!("on purpose")).unwrap_err().finding().code, "internal/fault");
-    }
 }

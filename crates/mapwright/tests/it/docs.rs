@@ -1,19 +1,10 @@
 //! The manual stays true: its commands run, its links lead somewhere, and it lists every finding code.
 
-use std::collections::BTreeSet;
-
 use mapwright_core::files::Location;
-use mapwright_testkit as kit;
 use rayon::prelude::*;
 
 use crate::sandbox::Sandbox;
-
-fn files(folder: &str, extension: &str) -> Vec<(Location, String)> {
-    let all = Location::on_disk(kit::workspace().join(folder)).unwrap();
-    let all = if all.is_folder() { all.files() } else { vec![all] };
-    let text = |file: Location| (String::from_utf8(file.read().unwrap()).unwrap(), file);
-    all.into_iter().filter(|file| file.extension() == extension).map(text).map(|(text, file)| (file, text)).collect()
-}
+use crate::sources::{files, finding_codes};
 
 fn pages() -> Vec<(Location, String)> {
     [files("README.md", "md"), files("docs", "md")].concat()
@@ -40,8 +31,7 @@ fn every_command_in_a_shell_block_runs() {
     demo.line(0, "demo");
     let run_page = |(page, text): &(Location, String)| {
         let sandbox = Sandbox::new();
-        let contents = Location::on_disk(demo.path("")).unwrap().contents().unwrap();
-        contents.iter().for_each(|file| sandbox.write(&file.path, file.bytes().unwrap()));
+        sandbox.copy(&demo.path(""));
         let blocks = text.split("```sh\n").skip(1).map(|rest| rest.split("```").next().unwrap().replace("\\\n", " "));
         let commands: Vec<Vec<String>> = blocks
             .flat_map(|block| block.lines().map(words).collect::<Vec<_>>())
@@ -76,21 +66,7 @@ fn every_link_leads_to_a_file() {
 #[test]
 fn every_finding_code_is_in_the_manual() {
     let manual: String = pages().into_iter().map(|(_, text)| text).collect();
-    let makers = ["Error::new(", "Finding::error(", "Finding::warning(", "Finding::hint(", ".error("];
-    let mut missing = BTreeSet::new();
-    for (_, source) in
-        files("crates", "rs").into_iter().filter(|(file, _)| file.path().iter().any(|part| part == "src"))
-    {
-        let source = source.split("#[cfg(test)]").next().unwrap();
-        let codes = makers
-            .iter()
-            .flat_map(|maker| source.split(maker).skip(1))
-            .filter_map(|rest| rest.trim_start().strip_prefix('"')?.split('"').next());
-        let is_listed = |code: &&str| {
-            code.split_once('/')
-                .is_none_or(|(_, name)| [*code, name].iter().any(|word| manual.contains(&format!("`{word}`"))))
-        };
-        missing.extend(codes.filter(|code| !is_listed(code)).map(str::to_owned));
-    }
-    assert_eq!(missing, BTreeSet::new());
+    let is_listed =
+        |code: &str| [code, code.rsplit('/').next().unwrap()].iter().any(|word| manual.contains(&format!("`{word}`")));
+    assert_eq!(finding_codes().into_iter().filter(|code| !is_listed(code)).collect::<Vec<_>>(), [""; 0]);
 }

@@ -2,7 +2,10 @@
 
 #![cfg(unix)]
 
+use std::fs::{Permissions, set_permissions};
 use std::io::Read;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::os::unix::process::CommandExt;
 use std::process::{Command, Stdio};
 
 use mapwright_core::files::Location;
@@ -16,15 +19,7 @@ fn snapshot(sandbox: &Sandbox) -> Vec<mapwright_core::files::OutputFile> {
 /// Runs the program with files limited to a few kilobytes. `trap` says whether passing that fails a write, as a full
 /// disk does, or kills the process in the middle of its save.
 fn run_with_little_space(sandbox: &Sandbox, trap: &str) -> Option<i32> {
-    let script = format!("{trap} ulimit -c 0; ulimit -f 16; exec \"$0\" dungeon rpgmaker --seed 2");
-    let mut shell = Command::new("sh");
-    shell
-        .args(["-c", &script, env!("CARGO_BIN_EXE_mapwright")])
-        .current_dir(sandbox.path(""))
-        .output()
-        .unwrap()
-        .status
-        .code()
+    sandbox.limited(&format!("{trap} ulimit -f 16"), "dungeon rpgmaker --seed 2").status.code()
 }
 
 #[test]
@@ -37,6 +32,32 @@ fn a_full_disk_or_a_kill_leaves_the_project_as_it_was() {
     assert_eq!(run_with_little_space(&sandbox, ""), None);
     assert_eq!(crate::sandbox::codes(&sandbox.line(0, "info rpgmaker")), ["file/recovered"]);
     assert!(snapshot(&sandbox) == before);
+}
+
+#[test]
+fn a_read_only_folder_is_read_and_left_as_it_was() {
+    const NOBODY: u32 = 65534;
+    let sandbox = Sandbox::with_samples();
+    let before = snapshot(&sandbox);
+    let set_mode = |folder, mode| set_permissions(sandbox.path(folder), Permissions::from_mode(mode)).unwrap();
+    // The project's own folder takes the journal, so the save fails only when it is under way.
+    [("", 0o755), ("rpgmaker", 0o777), ("rpgmaker/Data", 0o555)].into_iter().for_each(|(at, mode)| set_mode(at, mode));
+    // Root may write anywhere, so it runs a copy of the program as someone else.
+    let is_root = sandbox.path("").metadata().unwrap().uid() == 0;
+    if is_root {
+        Command::new("cp").arg(env!("CARGO_BIN_EXE_mapwright")).arg(sandbox.path("")).status().unwrap();
+    }
+    let status = |line: &str| {
+        let mut command = if is_root { Command::new(sandbox.path("mapwright")) } else { sandbox.command() };
+        if is_root {
+            command.uid(NOBODY);
+        }
+        command.args(line.split(' ')).current_dir(sandbox.path("")).output().unwrap().status.code()
+    };
+    let statuses = ["check rpgmaker", "edit rpgmaker --map 1 delete event/1", "dungeon rpgmaker"].map(status);
+    set_mode("rpgmaker/Data", 0o755);
+    assert_eq!(statuses, [0, 2, 2].map(Some));
+    assert!(snapshot(&sandbox) == before && !sandbox.path("rpgmaker/.mapwright-saving").exists());
 }
 
 #[test]

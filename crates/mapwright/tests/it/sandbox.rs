@@ -1,9 +1,10 @@
 //! A scratch folder in which the program runs.
 
 use std::ffi::OsStr;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
+use mapwright_core::files::{Backup, Location, save_copy};
 use serde_json::Value as Json;
 
 pub struct Sandbox(tempfile::TempDir);
@@ -31,6 +32,19 @@ impl Sandbox {
     pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
         std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         std::fs::write(self.path(name), bytes).unwrap();
+    }
+
+    /// Copies in what a folder holds.
+    pub fn copy(&self, folder: &Path) {
+        save_copy(self.0.path(), &Location::on_disk(folder).unwrap(), &[], Backup::None).unwrap();
+    }
+
+    /// Runs after the shell commands that set its limits, on two threads, since each takes its stack from the limit.
+    #[cfg(unix)]
+    pub fn limited(&self, limits: &str, line: &str) -> Output {
+        let script = format!("{limits}; ulimit -c 0; RAYON_NUM_THREADS=2 exec \"$0\" {line}");
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &script, env!("CARGO_BIN_EXE_mapwright")]).current_dir(self.0.path()).output().unwrap()
     }
 
     pub fn command(&self) -> Command {
