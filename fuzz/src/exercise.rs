@@ -1,0 +1,112 @@
+//! Takes a case through every job. A panic is a fault, and so is a byte that does not survive.
+
+use std::path::Path;
+
+use mapwright::{Backup, ConvertOptions, Error, Level, OpenOptions, Operation, RenderOptions, Result};
+use mapwright_core::files::{Location, save};
+use mapwright_core::{Findings, Random, parse_script};
+
+use crate::Case;
+use crate::samples::sample_at;
+
+/// The files of a case that are ours, and the map that a `.tmx` goes back into.
+pub(crate) const SCRIPT: &str = "script.json";
+pub(crate) const DUMP: &str = "dump.json";
+pub(crate) const LIGHTS: &str = "lights.toml";
+pub(crate) const TILED_BASE: &str = "rpgmaker/Data/Map001.rvdata2";
+
+/// How many objects are looked at and changed.
+const OBJECTS: usize = 12;
+
+/// Runs an encoded [`Case`]. It fails if the program refuses the files, as it should most of them.
+pub fn run(encoded: &[u8]) -> Result<()> {
+    let malformed = || Error::new("fuzz/malformed", "this is not a case");
+    let case = Case::decode(encoded).ok_or_else(malformed)?;
+    let scratch = tempfile::tempdir().expect("a temporary folder can be made");
+    // Formats seek their parts in the folders above them, which must hold nothing else.
+    let (folder, out) = (scratch.path().join("in/a/b/c"), scratch.path().join("out"));
+    save(&folder, sample_at(&case.open).map_or(&[], |sample| &sample.files), Backup::None)?;
+    save(&folder, &case.files, Backup::None)?;
+    let root = Location::on_disk(&folder)?;
+    if let Some(lights) = root.find(LIGHTS) {
+        return mapwright_light::Lights::read(&lights).map(drop);
+    }
+    if let Some(dump) = root.find(DUMP) {
+        return mapwright::build(dump.read()?).map(drop);
+    }
+    let (file, mut options) = (root.find(&case.open).ok_or_else(malformed)?, OpenOptions::new());
+    if file.extension() == "tmx" {
+        options = options.option("base", folder.join(TILED_BASE).to_string_lossy());
+    }
+    let level = options.open(file.path())?;
+    if let Some(script) = root.find(SCRIPT) {
+        let edited = level.edit(&parse_script(&script.read()?)?)?.level;
+        edited.check();
+        return edited.save(Backup::None).map(drop);
+    }
+    let is_respelled = level.check().iter().any(|finding| finding.code == "rpgmaker/respelled");
+    if file.extension() != "tmx" && !is_respelled {
+        assert_loses_nothing(&level, &file);
+    }
+    generate_dungeon(&file);
+    let mut random = Random(encoded.len() as u64);
+    let maps = level.maps();
+    let level = if maps.is_empty() { level } else { level.select(&maps[random.below(maps.len())])? };
+    write_outputs(&level, &out, &mut random);
+    change_objects(&level, &out, &mut random);
+    Ok(())
+}
+
+fn assert_loses_nothing(level: &Level, file: &Location) {
+    if let Ok(dump) = level.dump() {
+        let built = mapwright::build(dump).expect("a dump can be built");
+        assert!(built == file.read().unwrap(), "the dump of {} gives other bytes", file.name());
+    }
+    if let Ok(changed) = level.save(Backup::None) {
+        assert!(changed.is_empty(), "saving an untouched level changed {changed:?}");
+    }
+}
+
+/// Each output costs as much as all the rest, so a case gets one.
+fn write_outputs(level: &Level, out: &Path, random: &mut Random) {
+    let targets: &[&str] = match level.format().starts_with("rpgmaker") {
+        true => &["a.png", "a.tmx", "a.json"],
+        false => &["a.png", "a.glb", "a.map", "a.obj"],
+    };
+    _ = match *random.pick(targets) {
+        "a.png" => level.render(out.join("a.png"), &RenderOptions::new().size(64, 48)),
+        name => level.convert(out.join(name), &ConvertOptions::new()),
+    };
+}
+
+fn change_objects(level: &Level, out: &Path, random: &mut Random) {
+    let (mut entries, mut changed) = (level.objects(), None);
+    random.shuffle(&mut entries);
+    for entry in entries.into_iter().take(OBJECTS) {
+        let object = level.object(entry.address.clone()).expect("a listed object can be shown");
+        let operation = match random.below(4) {
+            0 => Operation::delete(entry.address),
+            1 => Operation::copy(entry.address, None),
+            2 => Operation::move_by(entry.address, &vec![1.0; entry.position.map_or(3, |position| position.len())]),
+            _ => {
+                let editable = object.properties.iter().filter(|property| property.editable);
+                Operation::set(entry.address, editable.map(|property| (&*property.name, property.value.to_json())))
+            }
+        };
+        changed = level.edit(&[operation]).ok().or(changed);
+    }
+    if let Some(changed) = changed {
+        _ = level.diff(&changed.level);
+        _ = changed.level.save_as(out.join("changed"));
+    }
+}
+
+/// Only the generator reads the tags in the notes of rooms.
+fn generate_dungeon(file: &Location) {
+    let opened = (file.name() == "rpgmaker").then(|| mapwright_testkit::open(&mapwright_rpgmaker::ACE, file));
+    if let Some(Ok(document)) = opened
+        && let Some(level) = document.downcast::<mapwright_rpgmaker::Level>()
+    {
+        _ = mapwright_dungeon::generate(&mut level.project().clone(), &Default::default(), &mut Findings::default());
+    }
+}

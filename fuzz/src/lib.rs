@@ -1,0 +1,36 @@
+//! Feeds Mapwright damaged files.
+//!
+//! One target serves every parser, because a [`Case`] names its own files and the program tells their format.
+
+mod case;
+mod exercise;
+mod samples;
+mod seeds;
+
+pub use case::Case;
+pub use exercise::run;
+pub use seeds::seeds;
+
+#[cfg(test)]
+mod tests {
+    use mapwright_core::files::OutputFile;
+    use mapwright_testkit::{Random, damage};
+    use rayon::prelude::*;
+
+    use super::*;
+
+    const ROUNDS: u64 = 6;
+
+    #[test]
+    fn every_seed_opens_and_no_damage_to_it_panics() {
+        seeds().unwrap().into_par_iter().enumerate().for_each(|(number, (_, case))| {
+            let file = &case.files[0];
+            run(&case.encode()).unwrap_or_else(|error| panic!("{}: {error}", file.path));
+            for seed in (0..ROUNDS).map(|round| number as u64 * ROUNDS + round) {
+                let damaged = OutputFile::new(&file.path, damage(file.bytes().unwrap(), &mut Random(seed)));
+                let encoded = Case { files: vec![damaged], ..case.clone() }.encode();
+                assert!(std::panic::catch_unwind(|| _ = run(&encoded)).is_ok(), "{} with seed {seed}", file.path);
+            }
+        });
+    }
+}

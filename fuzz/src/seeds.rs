@@ -1,0 +1,59 @@
+//! Sound cases to start from, made of the samples.
+
+use mapwright::{ConvertOptions, Level, Result};
+use mapwright_core::files::{Backup, Location, OutputFile, save};
+
+use crate::Case;
+use crate::exercise::{DUMP, LIGHTS, SCRIPT, TILED_BASE};
+use crate::samples::{SAMPLES, Sample};
+
+/// Of the files of a sample that have one extension, how many get a case. Folders of like files add nothing.
+const FILES_OF_A_KIND: usize = 4;
+
+/// The formats that have no sample: the group, what to convert, and to what.
+const CONVERSIONS: [(&str, &str, &str); 7] = [
+    ("wrack", "quake/court.map", "a.map"),
+    ("wrack", "quake/court.map", "a.wpk"),
+    ("interchange", "quake/court.map", "a.glb"),
+    ("interchange", "quake/court.map", "a.gltf"),
+    ("interchange", "quake/court.map", "a.obj"),
+    ("rpgmaker", TILED_BASE, "Map001.json"),
+    ("rpgmaker", TILED_BASE, "rpgmaker/a.tmx"),
+];
+
+const EDITS: &str = r#"{"version": 1, "operations": [
+  {"op": "paint", "layer": "region", "area": [1, 2, 3, 4], "value": 5},
+  {"op": "add", "kind": "event", "values": {"position": [0, 1], "name": "New"}},
+  {"op": "copy", "address": "event/1", "to": [0, 2]},
+  {"op": "move", "address": "event/1", "to": [0, 3]},
+  {"op": "do", "address": "settings", "action": "shift", "values": {"by": [1, 0]}},
+  {"op": "delete", "address": "event/1"}]}"#;
+
+/// Each case, after the name of its group.
+pub fn seeds() -> Result<Vec<(String, Case)>> {
+    let scratch = tempfile::tempdir().expect("a temporary folder can be made");
+    let folder = scratch.path();
+    SAMPLES.iter().try_for_each(|sample| save(folder, &sample.files, Backup::None).map(drop))?;
+    let mut seeds: Vec<_> = SAMPLES.iter().flat_map(cases_of).collect();
+    for (group, from, to) in CONVERSIONS {
+        Level::open(folder.join(from))?.convert(folder.join(to), &ConvertOptions::new())?;
+        seeds.push((group.to_owned(), Case::alone(to, Location::on_disk(folder.join(to))?.read()?)));
+    }
+    let dumps = seeds.iter().filter_map(|(_, case)| Level::open(folder.join(&case.files[0].path)).ok()?.dump().ok());
+    let mut own: Vec<_> = dumps.map(|dump| Case::alone(DUMP, dump.into())).collect();
+    own.push(Case::alone(LIGHTS, include_bytes!("../../tools/cycles_lights.toml").into()));
+    own.push(Case { open: TILED_BASE.to_owned(), files: vec![OutputFile::text(SCRIPT, EDITS)] });
+    seeds.extend(own.into_iter().map(|case| ("own".to_owned(), case)));
+    Ok(seeds)
+}
+
+fn cases_of(sample: &Sample) -> Vec<(String, Case)> {
+    let extension = |file: &OutputFile| file.path.rsplit('.').next().map(str::to_lowercase);
+    let mut files: Vec<&OutputFile> = sample.files.iter().collect();
+    files.sort_by_key(|file| extension(file));
+    let kinds = files.chunk_by(|a, b| extension(a) == extension(b));
+    let chosen = kinds.flat_map(|kind| kind.iter().step_by(kind.len().div_ceil(FILES_OF_A_KIND)));
+    chosen
+        .map(|&file| (sample.folder.clone(), Case { open: sample.entry.clone(), files: vec![file.clone()] }))
+        .collect()
+}
