@@ -3,7 +3,7 @@
 #![cfg_attr(fuzzing, no_main)]
 
 #[cfg(fuzzing)]
-libfuzzer_sys::fuzz_target!(|case: &[u8]| _ = mapwright_fuzz::run(case));
+libfuzzer_sys::fuzz_target!(|case: &[u8]| drop(mapwright_fuzz::run(case)));
 
 #[cfg(not(fuzzing))]
 fn main() -> std::io::Result<()> {
