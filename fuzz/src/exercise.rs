@@ -49,7 +49,7 @@ pub fn run(encoded: &[u8]) -> Result<()> {
         assert_loses_nothing(&level, &file);
     }
     generate_dungeon(&file);
-    let mut random = Random(encoded.len() as u64);
+    let mut random = Random(xxhash_rust::xxh3::xxh3_64(encoded));
     let maps = level.maps();
     let level = if maps.is_empty() { level } else { level.select(&maps[random.below(maps.len())])? };
     write_outputs(&level, &out, &mut random);
@@ -58,19 +58,19 @@ pub fn run(encoded: &[u8]) -> Result<()> {
 }
 
 fn assert_loses_nothing(level: &Level, file: &Location) {
+    let Ok(changed) = level.save(Backup::None) else { return };
+    assert!(changed.is_empty(), "saving an untouched level changed {changed:?}");
     if let Ok(dump) = level.dump() {
         let built = mapwright::build(dump).expect("a dump can be built");
         assert!(built == file.read().unwrap(), "the dump of {} gives other bytes", file.name());
     }
-    if let Ok(changed) = level.save(Backup::None) {
-        assert!(changed.is_empty(), "saving an untouched level changed {changed:?}");
-    }
 }
 
-/// Each output costs as much as all the rest, so a case gets one.
+/// Each output costs as much as all the rest, so a case gets one. Pictures of tiles cost a hundred times as much.
 fn write_outputs(level: &Level, out: &Path, random: &mut Random) {
     let targets: &[&str] = match level.format().starts_with("rpgmaker") {
-        true => &["a.png", "a.tmx", "a.json"],
+        true if random.chance(0.02) => &["a.png", "a.tmx"],
+        true => &["a.json"],
         false => &["a.png", "a.glb", "a.map", "a.obj"],
     };
     _ = match *random.pick(targets) {

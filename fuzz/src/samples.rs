@@ -27,6 +27,10 @@ pub(crate) static SAMPLES: LazyLock<Vec<Sample>> = LazyLock::new(|| {
 
 /// The sample that a path lies in.
 pub(crate) fn sample_at(path: &str) -> Option<&'static Sample> {
+    // Painting the samples takes seconds, which a lone file need not wait for.
+    if !folder_of(path).bytes().all(|byte| byte.is_ascii_lowercase()) {
+        return None;
+    }
     SAMPLES.iter().find(|sample| sample.folder == folder_of(path))
 }
 
