@@ -3,6 +3,7 @@
 mod operation;
 mod outcome;
 mod run;
+mod shifts;
 
 pub use operation::{Axis, Operation, parse_script};
 pub use outcome::{Outcome, Renumbering};

@@ -1,5 +1,8 @@
 //! What edits did to the addresses of a document.
 
+use rustc_hash::FxHashMap;
+
+use super::shifts::{Shift, Shifts};
 use crate::{Address, Findings};
 
 /// A change of addresses. The parts of an object follow it.
@@ -43,6 +46,12 @@ fn shifted(address: &Address, first: &Address, by: i64) -> Option<Address> {
     (index >= first.parse().ok()?).then(|| format!("{siblings}/{}{rest}", index + by).into())
 }
 
+/// The kind and the number in `kind/number`.
+fn numbered(address: &Address) -> Option<(&str, i64)> {
+    let (kind, number) = address.as_str().split_once('/')?;
+    Some((kind, number.parse().ok()?))
+}
+
 /// What a run of edits did.
 #[derive(Clone, Debug, Default)]
 pub struct Outcome {
@@ -52,12 +61,25 @@ pub struct Outcome {
     pub renumberings: Vec<Renumbering>,
     /// What the user should know: a dropped octree, a cleared link.
     pub findings: Findings,
+    /// The renumberings of each kind's own list once more, since a merge follows every object of a level.
+    lists: FxHashMap<String, Shifts>,
+    /// Whether an object went to another address, which those cannot say.
+    has_moves: bool,
 }
 
 impl Outcome {
     /// Records a change of addresses.
     pub fn renumber(&mut self, renumbering: Renumbering) {
         self.created = self.created.drain(..).filter_map(|address| renumbering.follow(address)).collect();
+        let shift = match &renumbering {
+            Renumbering::Removed(gone) => numbered(gone).map(|(kind, index)| (kind, Shift::removing(index))),
+            Renumbering::Shifted { first, by } => numbered(first).map(|(kind, at)| (kind, Shift::starting_at(at, *by))),
+            Renumbering::Moved { .. } => None,
+        };
+        if let Some((kind, shift)) = shift {
+            self.lists.entry(kind.to_owned()).or_default().push(self.renumberings.len(), shift);
+        }
+        self.has_moves |= matches!(renumbering, Renumbering::Moved { .. });
         self.renumberings.push(renumbering);
     }
 
@@ -80,15 +102,38 @@ impl Outcome {
 
     /// Like [`Outcome::follow`], for an address as it was after the first `renumberings`.
     pub fn follow_since(&self, renumberings: usize, address: &Address) -> Option<Address> {
-        self.renumberings[renumberings..]
-            .iter()
-            .try_fold(address.clone(), |address, renumbering| renumbering.follow(address))
+        let Some((kind, index)) = numbered(address).filter(|_| !self.has_moves) else {
+            return self.replay(renumberings, address);
+        };
+        let now = self.lists.get(kind).map_or(Some(index), |list| list.follow_since(renumberings, index))?;
+        Some(if now == index { address.clone() } else { Address::new(kind, now) })
+    }
+
+    fn replay(&self, since: usize, address: &Address) -> Option<Address> {
+        self.renumberings[since..].iter().try_fold(address.clone(), |address, renumbering| renumbering.follow(address))
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_quick_way_to_follow_an_index_agrees_with_the_plain_one() {
+        let (mut outcome, mut random) = (Outcome::default(), crate::Random(1));
+        let mut address = || Address::new(*random.pick(&["face", "vertex"]), random.between(0.0, 90.0) as u32);
+        for step in 0..150 {
+            match step % 5 {
+                0 | 3 => outcome.removed_index(&address()),
+                1 => outcome.renumber(Renumbering::Removed(address())),
+                _ => outcome.inserted_index(address()),
+            }
+            for since in 0..=outcome.renumberings.len() {
+                let address = address();
+                assert_eq!(outcome.follow_since(since, &address), outcome.replay(since, &address));
+            }
+        }
+    }
 
     #[test]
     fn addresses_and_their_parts_follow_removals_and_insertions() {
