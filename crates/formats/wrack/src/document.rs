@@ -11,6 +11,7 @@ use mapwright_core::{
 
 use crate::map::{KNOWN_VERSION, Map};
 use crate::textures::Textures;
+use crate::users::Users;
 use crate::{check, codec, edit, objects, octree, scene};
 
 #[derive(Clone)]
@@ -18,6 +19,7 @@ pub(crate) struct MapDocument {
     pub map: Map,
     pub textures: Arc<Textures>,
     stem: String,
+    users: Option<Arc<Users>>,
 }
 
 pub(crate) fn open(input: &Input<'_>, findings: &mut Findings) -> Result<Box<dyn Document>> {
@@ -29,7 +31,7 @@ pub(crate) fn open(input: &Input<'_>, findings: &mut Findings) -> Result<Box<dyn
             .push(Finding::warning("wrack/unknown-version", message).advise("see that what `list` shows makes sense"));
     }
     let textures = Arc::new(Textures::new(Some(input.location), input.assets));
-    Ok(Box::new(MapDocument { map, textures, stem: input.location.stem() }))
+    Ok(Box::new(MapDocument { map, textures, stem: input.location.stem(), users: None }))
 }
 
 impl Document for MapDocument {
@@ -90,10 +92,11 @@ impl Document for MapDocument {
 
 impl Editable for MapDocument {
     fn apply(&mut self, edit: &Edit<'_>, outcome: &mut Outcome) -> Result<()> {
-        edit::Editor { map: &mut self.map, textures: &self.textures, outcome }.apply(edit)
+        edit::Editor { map: &mut self.map, textures: &self.textures, users: &mut self.users, outcome }.apply(edit)
     }
 
     fn set_lightmap(&mut self, lit: &Scene) -> Result<()> {
+        self.users = None;
         crate::relight::set_lightmap(&mut self.map, lit)
     }
 

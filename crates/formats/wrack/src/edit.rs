@@ -1,5 +1,7 @@
 //! Setting, adding, copying and deleting the parts of a map.
 
+use std::sync::Arc;
+
 use glam::{DQuat, DVec3};
 use mapwright_core::json::Blob;
 use mapwright_core::{Address, Axis, Document, Edit, Error, Finding, Outcome, Renumbering, Result, Value, Values};
@@ -9,6 +11,7 @@ use crate::fields::{Record, snap, whole_point};
 use crate::map::{Face, Group, Map, Thing, Vertex, Zone};
 use crate::objects::Part;
 use crate::textures::{Textures, decode_lightmap};
+use crate::users::Users;
 
 /// The properties of a face from which its texture coordinates follow.
 const ALIGNMENT: [&str; 5] = ["texture_rotation", "texture_scale", "texture_offset", "flip_x", "flip_y"];
@@ -16,6 +19,8 @@ const ALIGNMENT: [&str; 5] = ["texture_rotation", "texture_scale", "texture_offs
 pub(crate) struct Editor<'a> {
     pub map: &'a mut Map,
     pub textures: &'a Textures,
+    /// Made when first needed, and kept from one edit to the next.
+    pub users: &'a mut Option<Arc<Users>>,
     pub outcome: &'a mut Outcome,
 }
 
@@ -99,6 +104,7 @@ impl Editor<'_> {
             self.drop_octree();
         }
         self.map.faces_mut()[index] = face;
+        self.note_vertices(index);
         if ALIGNMENT.contains(&changed) {
             self.align(&[index]);
         }
@@ -147,11 +153,11 @@ impl Editor<'_> {
     fn add_face(&mut self, mut face: Face, corners: &[DVec3]) -> Result<usize> {
         self.drop_octree();
         if corners.is_empty() {
-            return Ok(push(self.map.faces_mut(), face));
+            return Ok(self.push_face(face));
         }
         let vertices = corners.iter().map(|&corner| Ok(Vertex { position: whole_point(corner)?, ..Vertex::default() }));
         face.vertices = self.map.push_vertices(vertices.collect::<Result<Vec<_>>>()?);
-        let index = push(self.map.faces_mut(), face);
+        let index = self.push_face(face);
         self.align(&[index]);
         Ok(index)
     }
@@ -196,7 +202,13 @@ impl Editor<'_> {
         let vertices: Vec<Vertex> =
             face.vertices.iter().filter_map(|&i| self.map.vertices.get(i as usize).copied()).collect();
         face.vertices = self.map.push_vertices(vertices);
-        push(self.map.faces_mut(), face)
+        self.push_face(face)
+    }
+
+    fn push_face(&mut self, face: Face) -> usize {
+        let index = push(self.map.faces_mut(), face);
+        self.note_vertices(index);
+        index
     }
 
     fn import(&mut self, source: &dyn Document, from: &Address, at: &Address) -> Option<()> {
@@ -219,7 +231,15 @@ impl Editor<'_> {
             Part::Thing(index) => Part::Thing(insert(&mut self.map.things, wanted, source.things[index].clone())),
             _ => return None,
         };
-        self.renumber(part, |index, inserted| Some(index.saturating_add((index >= inserted).into())));
+        let is_in_the_middle = match part {
+            Part::Vertex(index) => index + 1 < self.map.vertices.len(),
+            Part::Face(index) => index + 1 < self.map.faces.len(),
+            _ => false,
+        };
+        if is_in_the_middle {
+            *self.users = None;
+            self.renumber(part, |index, inserted| Some(index.saturating_add((index >= inserted).into())));
+        }
         self.outcome.inserted_index(part.address());
         Some(())
     }
@@ -245,10 +265,12 @@ impl Editor<'_> {
                     }
                 }
                 self.map.vertices_mut().remove(index);
+                *self.users = None;
             }
             Part::Face(index) => {
                 self.drop_octree();
                 self.map.faces_mut().remove(index);
+                self.users.iter_mut().for_each(|users| Arc::make_mut(users).close_gap(index));
             }
             Part::Zone(index) => _ = self.map.zones.remove(index),
             Part::Group(index) => _ = self.map.groups.remove(index),

@@ -15,6 +15,7 @@ mod relight;
 mod reshape;
 mod scene;
 mod textures;
+mod users;
 
 use mapwright_core::files::zip;
 use mapwright_core::json::from_json;

@@ -1,5 +1,7 @@
 //! Moving vertices, with texture coordinates kept in step with each face's alignment.
 
+use std::sync::Arc;
+
 use glam::{DVec2, DVec3};
 use mapwright_core::json::Real;
 use mapwright_core::{Error, Result};
@@ -8,12 +10,23 @@ use crate::alignment::{agrees, coordinates, to_reals, to_vector};
 use crate::edit::Editor;
 use crate::fields::whole_point;
 use crate::map::Map;
+use crate::users::Users;
 
 impl Editor<'_> {
-    /// The faces that have one of these vertices, which are sorted.
-    pub fn faces_using(&self, vertices: &[usize]) -> Vec<usize> {
-        let is_among = |&vertex: &u32| vertices.binary_search(&(vertex as usize)).is_ok();
-        (0..self.map.faces.len()).filter(|&face| self.map.faces[face].vertices.iter().any(is_among)).collect()
+    /// The faces that have one of these vertices, in order.
+    pub fn faces_using(&mut self, vertices: &[usize]) -> Vec<usize> {
+        self.users.get_or_insert_with(|| Arc::new(Users::of(self.map))).faces_using(&self.map.faces, vertices)
+    }
+
+    /// To be called when a face has got other vertices.
+    pub fn note_vertices(&mut self, face: usize) {
+        self.users.iter_mut().for_each(|users| Arc::make_mut(users).note(self.map, face));
+    }
+
+    /// Whether more than one corner has this vertex.
+    fn is_shared(&mut self, vertex: usize) -> bool {
+        let corners = self.faces_using(&[vertex]).into_iter().flat_map(|face| &self.map.faces[face].vertices);
+        corners.filter(|&&corner| corner as usize == vertex).count() > 1
     }
 
     pub fn move_vertices(&mut self, vertices: &[usize], place: impl Fn(DVec3) -> DVec3) -> Result<()> {
@@ -62,24 +75,16 @@ impl Editor<'_> {
 
     /// Gives faces the coordinates of their alignment. A vertex that another face shares is split off first.
     pub fn align(&mut self, faces: &[usize]) {
-        if faces.is_empty() {
-            return;
-        }
-        let mut users = vec![0u32; self.map.vertices.len()];
-        for &vertex in self.map.faces.iter().flat_map(|face| &face.vertices) {
-            users.get_mut(vertex as usize).into_iter().for_each(|count| *count += 1);
-        }
         for &index in faces {
             let Some(corners) = self.map.corners(&self.map.faces[index]) else { continue };
             for (corner, uv) in
                 coordinates(&self.map.faces[index], &corners, self.texture_size(index)).into_iter().enumerate()
             {
                 let mut vertex = self.map.faces[index].vertices[corner] as usize;
-                if self.map.vertices[vertex].uv != to_reals(uv) && users[vertex] > 1 {
-                    users[vertex] -= 1;
-                    users.push(1);
+                if self.map.vertices[vertex].uv != to_reals(uv) && self.is_shared(vertex) {
                     vertex = self.map.push_vertices([self.map.vertices[vertex]])[0] as usize;
                     self.map.faces_mut()[index].vertices[corner] = vertex as u32;
+                    self.note_vertices(index);
                 }
                 self.map.vertices_mut()[vertex].uv = to_reals(uv);
             }

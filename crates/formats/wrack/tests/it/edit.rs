@@ -84,6 +84,26 @@ fn dragging_a_corner_takes_its_three_faces_along() {
 }
 
 #[test]
+fn a_run_of_edits_gives_what_each_gives_on_a_freshly_opened_map() {
+    let (mut kept, mut random) = (room(), kit::Random(1));
+    for step in 0..200 {
+        let before = dump(&*kept);
+        let mut any = |list: &str| random.between(0.0, before[list].as_array().unwrap().len() as f64 - 1.0) as usize;
+        let (face, corners) = (format!("face/{}", any("faces")), [(); 3].map(|()| any("vertices")));
+        let operation = match step % 7 {
+            0 | 4 => json!({ "op": "copy", "address": face }),
+            1 => json!({ "op": "set", "address": face, "values": { "vertices": corners } }),
+            2 => json!({ "op": "set", "address": face, "values": { "texture_offset": [step, 0] } }),
+            3 => json!({ "op": "delete", "address": face }),
+            5 => json!({ "op": "add", "kind": "face", "values": { "vertices": corners } }),
+            _ => json!({ "op": "move", "address": face, "by": [1, 2, 3] }),
+        };
+        kept = kit::edit(&*kept, operation.clone()).unwrap();
+        assert_eq!(dump(&*kept), edited(&before, operation), "step {step}");
+    }
+}
+
+#[test]
 fn what_does_not_fit_is_refused() {
     let code = |operation| kit::edit(&*room(), operation).err().unwrap().finding().code;
     assert_eq!(code(json!({ "op": "move", "address": "group/0", "by": [32700, 0, 0] })), "wrack/out-of-range");
