@@ -20,6 +20,10 @@ pub(crate) const OVERLAYS: &[Overlay] = &[
 
 /// A body that falls less than this is not given the whole range of colours.
 const LEAST_FALL: f64 = 2.0;
+
+/// A vast body is cut into fewer triangles a block, to stay below this many.
+const MOST_TRIANGLES: usize = 1 << 20;
+
 const LINE_COLOR: Color = [255, 240, 120, 255];
 
 impl BodyFile {
@@ -46,7 +50,10 @@ impl BodyFile {
         node.of(self.address.clone())
     }
 
-    fn mesh(&self, steps: usize) -> Option<Arc<Mesh>> {
+    fn mesh(&self, mut steps: usize) -> Option<Arc<Mesh>> {
+        while steps > 1 && 2 * steps * steps * self.body.blocks.len() > MOST_TRIANGLES {
+            steps /= 2;
+        }
         let surface = Surface::of(&self.body);
         let [low, high] = surface.heights()?;
         let shade = |height: f64| (0.5 + (height - (low + high) / 2.0) / (high - low).max(LEAST_FALL)) as f32;
