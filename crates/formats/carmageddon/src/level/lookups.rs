@@ -1,7 +1,6 @@
 //! What follows from a level's files taken together.
 
 use mapwright_core::scene::Bounds;
-use rustc_hash::FxHashMap;
 
 use super::{Level, noncar_number};
 use crate::brender::actor::Actor;
@@ -35,10 +34,8 @@ impl Level {
 
     /// The box in the world around each actor's own model.
     pub fn actor_bounds(&self) -> Vec<Bounds> {
-        let mut known = FxHashMap::default();
-        let mut of_model = |name| *known.entry(name).or_insert_with(|| self.model(name).map(|model| model.bounds()));
         let of_actor = |actor: Actor<'_>| {
-            let bounds = self.tree().at(actor.number).shown_model().and_then(&mut of_model);
+            let bounds = self.tree().at(actor.number).shown_model().and_then(|name| self.model_bounds(name));
             bounds.map_or(Bounds::EMPTY, |bounds| bounds.transformed(actor.world()))
         };
         self.tree().iter().map(of_actor).collect()

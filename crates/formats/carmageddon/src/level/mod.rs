@@ -7,11 +7,12 @@ mod lookups;
 mod open;
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 pub(crate) use finder::{Finder, PIXELMAP_FOLDERS};
 pub(crate) use library::Library;
 use mapwright_core::files::Location;
+use mapwright_core::scene::Bounds;
 use mapwright_core::{Context, Format, Result};
 pub(crate) use open::{noncar_number, open};
 use rustc_hash::FxHashMap;
@@ -98,6 +99,8 @@ pub(crate) struct Record {
 pub(crate) struct Registry {
     pub records: Vec<Record>,
     pub own: usize,
+    /// The box around each, if they are models. Every move of an actor asks for them all.
+    bounds: OnceLock<Vec<Bounds>>,
     by_name: FxHashMap<String, usize>,
 }
 
@@ -164,6 +167,13 @@ impl Level {
 
     pub fn model(&self, name: &str) -> Option<Model<'_>> {
         self.find(Class::Model, name).map(|number| Model::new(self.record(Class::Model, number)))
+    }
+
+    pub fn model_bounds(&self, name: &str) -> Option<Bounds> {
+        let models = self.registry(Class::Model);
+        let measure = |number| Model::new(self.record(Class::Model, number)).bounds();
+        let all = models.bounds.get_or_init(|| (0..models.records.len()).map(measure).collect());
+        self.find(Class::Model, name).map(|number| all[number])
     }
 
     pub fn index_actors(&mut self) -> Result<()> {
