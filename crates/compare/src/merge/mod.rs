@@ -158,7 +158,8 @@ pub fn renumber_clashes(base: &dyn Document, ours: &dyn Document, theirs: &dyn D
 type Renumbered = (Box<dyn Editable>, Vec<(Address, Address)>);
 
 fn move_aside(base: &Inventory<'_>, ours: &Inventory<'_>, theirs: &Inventory<'_>) -> Result<Renumbered> {
-    let (mut document, mut renumbered) = (snapshot(theirs.document)?, Vec::<(Address, Address)>::new());
+    let (mut document, mut renumbered) = (snapshot(theirs.document)?, Vec::new());
+    let mut highest_ids = rustc_hash::FxHashMap::default();
     for item in
         theirs.items.iter().filter(|item| item.identity == Identity::Address && base.find(item.address()).is_none())
     {
@@ -167,15 +168,17 @@ fn move_aside(base: &Inventory<'_>, ours: &Inventory<'_>, theirs: &Inventory<'_>
         let Some((prefix, _)) = item.address().as_str().rsplit_once('/').filter(|_| differs && is_in_old_parent) else {
             continue;
         };
-        let taken = [base, ours, theirs].into_iter().flat_map(|side| &side.items).map(|item| item.address());
-        let highest =
-            taken.chain(renumbered.iter().map(|(_, to)| to)).filter_map(|address| address.id::<u64>(prefix)).max();
-        let (to, mut trial) = (Address::new(prefix, highest.unwrap_or(0).saturating_add(1)), snapshot(&*document)?);
+        let highest = highest_ids.entry(prefix).or_insert_with(|| {
+            let all = [base, ours, theirs].into_iter().flat_map(|side| &side.items);
+            all.filter_map(|item| item.address().id::<u64>(prefix)).max().unwrap_or(0)
+        });
+        let id = highest.saturating_add(1);
+        let (to, mut trial) = (Address::new(prefix, id), snapshot(&*document)?);
         if trial
             .apply(&Edit::Renumber { address: item.address().clone(), to: to.clone() }, &mut Outcome::default())
             .is_ok()
         {
-            document = trial;
+            (document, *highest) = (trial, id);
             renumbered.push((item.address().clone(), to));
         }
     }
