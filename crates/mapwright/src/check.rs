@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use mapwright_core::files::{Backup, Location};
-use mapwright_core::{Finding, Findings, Operation, Result, Severity};
+use mapwright_core::{Finding, Findings, Format, Operation, Result, Severity};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -28,8 +28,9 @@ pub(crate) fn check_paths(paths: &[PathBuf], options: &OpenOptions, fix: Option<
     for path in paths {
         let location = locate(path, &mut checked.findings)?;
         match formats::detect(&location)? {
-            Detected::Unknown(_) if location.is_folder() => gather(&location, &mut targets, &mut checked.findings),
+            Detected::Unknown(_) if location.is_folder() => gather(&location, &[], &mut targets, &mut checked.findings),
             Detected::Unknown(error) | Detected::Refused(error) => return Err(error),
+            Detected::Readable(format) => take(location, format, &mut targets, &mut checked.findings),
             _ => targets.push(location),
         }
     }
@@ -74,13 +75,23 @@ pub(crate) fn new_faults(before: &Level, after: &Level) -> Vec<Finding> {
     faults.into_iter().map(|fault| fault.with_severity(Severity::Warning)).collect()
 }
 
-fn gather(folder: &Location, targets: &mut Vec<Location>, findings: &mut Findings) {
+fn take(level: Location, format: &Format, targets: &mut Vec<Location>, findings: &mut Findings) {
+    targets.push(level.clone());
+    if let Some(own) = formats::loose_files_of(format) {
+        gather(&level, own, targets, findings);
+    }
+}
+
+/// Collects the levels in a folder, but for its own files of the formats `except`.
+fn gather(folder: &Location, except: &[&Format], targets: &mut Vec<Location>, findings: &mut Findings) {
     for child in folder.children().into_iter().filter(|child| !child.is_skipped_folder() && child.extension() != "bak")
     {
         match formats::detect(&child) {
             Ok(Detected::Readable(format)) if !format.is_level => {}
-            Ok(Detected::Readable(_) | Detected::Archive(_)) => targets.push(child),
-            Ok(Detected::Unknown(_)) if child.is_folder() => gather(&child, targets, findings),
+            Ok(Detected::Readable(format)) if except.iter().any(|own| own.id == format.id) => {}
+            Ok(Detected::Readable(format)) => take(child, format, targets, findings),
+            Ok(Detected::Archive(_)) => targets.push(child),
+            Ok(Detected::Unknown(_)) if child.is_folder() => gather(&child, &[], targets, findings),
             Ok(Detected::Unknown(_)) => {}
             Ok(Detected::Refused(error)) | Err(error) => {
                 findings.push(Finding::from(error).with_severity(Severity::Warning))

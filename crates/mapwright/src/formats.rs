@@ -38,6 +38,13 @@ fn archive_format(probe: &Probe<'_>) -> Option<&'static Format> {
     all().find(|format| format.archive.as_ref().is_some_and(|archive| (archive.detect)(probe)))
 }
 
+/// For a level that is merely the files of some formats in one folder, those formats. Other levels may lie beside them.
+pub(crate) fn loose_files_of(format: &Format) -> Option<&'static [&'static Format]> {
+    use mapwright_wow::{ADT, FOLDER, WLQ, WLW};
+    static OWN: [&Format; 3] = [&WLW, &WLQ, &ADT];
+    (format.id == FOLDER.id).then_some(&OWN)
+}
+
 /// Content decides. A name counts only when no format knows the content.
 pub(crate) fn detect(location: &Location) -> Result<Detected> {
     let probe = Probe { location, head: &head(location)? };

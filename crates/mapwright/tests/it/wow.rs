@@ -8,6 +8,15 @@ use crate::sandbox::{Sandbox, codes};
 const TILES: [&str; 2] = ["Valley_32_32.adt", "Valley_33_32.adt"];
 
 #[test]
+fn a_body_in_a_folder_does_not_hide_the_other_levels_from_check() {
+    let sandbox = Sandbox::with_samples();
+    assert_eq!(sandbox.line(0, "check wow")["checked"], 1);
+    sandbox.write("wow/keep.wad", sandbox.read("doom/keep.wad"));
+    sandbox.write("wow/more/river.wlw", sandbox.read("wow/river.wlw"));
+    assert_eq!(sandbox.line(0, "check wow")["checked"], 3);
+}
+
+#[test]
 fn draining_what_was_flooded_gives_the_tile_back() {
     let sandbox = Sandbox::with_samples();
     let before = sandbox.read("wow/Valley_33_32.adt");
