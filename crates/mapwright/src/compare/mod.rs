@@ -48,10 +48,14 @@ impl Level {
             settled: Vec::new(),
             renumbered: Vec::new(),
         };
-        if theirs.has_bytes_of(base)? || theirs.has_bytes_of(self)? {
+        // The file that was opened may be the same while another file of its level differs.
+        let is_same = |a: &Level, b: &Level| {
+            Ok::<_, Error>(a.has_bytes_of(b)? && mapwright_compare::diff(&*a.document, &*b.document).is_empty())
+        };
+        if is_same(theirs, base)? || is_same(theirs, self)? {
             return Ok(whole(self));
         }
-        if self.has_bytes_of(base)? {
+        if is_same(self, base)? && !theirs.has_bytes_of(base)? {
             return Ok(whole(theirs));
         }
         let merged = mapwright_compare::merge(&*base.document, &*self.document, &*theirs.document, prefer)

@@ -52,6 +52,19 @@ fn new_event(name: &str, position: [u32; 2]) -> Json {
 }
 
 #[test]
+fn a_race_takes_their_changes_to_its_other_files() {
+    let sandbox = Sandbox::with_samples();
+    let race = |folder: &str| format!("{folder}/RACES/QUAY.TXT");
+    let [base, ours, theirs, merged] = ["carmageddon", "ours", "theirs", "merged"].map(race);
+    sandbox.line(0, &format!("edit {base} -o ours set material/1 two_sided=true index_base=7"));
+    sandbox.line(0, &format!("edit {base} -o theirs set material/2 index_base=9"));
+    sandbox.line(0, &format!("merge {base} {ours} {theirs} -o merged"));
+    for (side, other) in [(ours, "material/2"), (theirs, "material/1")] {
+        assert_eq!(sandbox.line(1, &format!("diff {side} {merged}"))["changes"][0]["address"], other);
+    }
+}
+
+#[test]
 fn one_deleted_face_is_one_change() {
     let sandbox = Sandbox::with_samples();
     sandbox.line(0, "convert doom/keep.wad a.map");
