@@ -4,7 +4,7 @@ use mapwright_core::files::Location;
 
 use crate::measure::{Bench, time};
 
-const FREEDOOM2: &str = "/usr/share/games/doom/freedoom2.wad";
+pub const FREEDOOM2: &str = "/usr/share/games/doom/freedoom2.wad";
 
 pub fn run(bench: &Bench) {
     time("read freedoom2.wad", || Location::on_disk(FREEDOOM2).and_then(|file| file.read()).unwrap());

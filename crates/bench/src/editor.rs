@@ -5,11 +5,11 @@ use std::process::Command;
 
 use mapwright_testkit::{corpus, run as output_of, workspace};
 
-use crate::measure::{Bench, figure};
+use crate::measure::{Bench, figure, mapwright};
 
 pub fn run(bench: &Bench) {
     crate::rpgmaker::write_largest_map(bench);
-    let program = std::env::current_exe().expect("our own path").with_file_name("mapwright");
+    let program = mapwright();
     let doom = corpus("doom/freedoom-map07.wad");
     output_of(Command::new(&program).arg("convert").arg(&doom).arg(bench.path("wrack.map")));
     let art = ["rpgmaker/ace-render-oracle", "rpgmaker/ace-spring-end"].map(|name| ["--assets".into(), corpus(name)]);

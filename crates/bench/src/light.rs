@@ -10,7 +10,7 @@ use mapwright_core::{Family, Findings, SceneRequest};
 use mapwright_testkit::{corpus, open, workspace};
 
 use crate::light_rays::{compare, million, triangles_of};
-use crate::measure::{Bench, Cost, figure};
+use crate::measure::{self, Bench, Cost, figure};
 
 /// The samples of the Cycles bake that counts as the truth, and of the one that is raced.
 const CONVERGED: &str = "1536";
@@ -21,8 +21,8 @@ pub fn run(bench: &Bench) {
     let veldin = triangles(&mapwright_ratchet::FAMILY, "ratchet/forge/survival_veldin");
     compare("Veldin", &veldin);
     compare("copies of Veldin", &million(&veldin));
-    mapwright(bench, &[], &[&"demo"]);
-    mapwright(bench, &[], &[&"convert", &"mapwright-demo/doom/keep.wad", &"keep.map"]);
+    bench.prepare("demo");
+    bench.prepare("convert mapwright-demo/doom/keep.wad keep.map");
     beside_cycles(bench);
     scaling(bench);
     let quake = corpus("quake/bsp/lq_e0m1.bsp");
@@ -42,8 +42,7 @@ fn triangles(family: &Family, path: &str) -> Vec<[Vec3; 3]> {
 
 /// One run of the program, with some environment variables.
 fn mapwright(bench: &Bench, variables: &[&dyn AsRef<OsStr>], arguments: &[&dyn AsRef<OsStr>]) -> Cost {
-    let program = std::env::current_exe().unwrap().with_file_name("mapwright");
-    bench.once("env".as_ref(), &[variables, &[&program], arguments].concat())
+    bench.once("env".as_ref(), &[variables, &[&measure::mapwright()], arguments].concat())
 }
 
 fn beside_cycles(bench: &Bench) {

@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
+use mapwright_core::files::{Backup, save_file};
+
 const RUNS: usize = 5;
 
 /// The run of a program whose wall time was the median.
@@ -30,9 +32,19 @@ impl Bench {
         self.folder.path().join(name)
     }
 
-    /// Measures and prints a run of the release build of `mapwright`.
+    /// Measures and prints a run of `mapwright`.
     pub fn mapwright(&self, label: &str, arguments: &[&dyn AsRef<OsStr>]) -> Cost {
-        self.program(label, &std::env::current_exe().expect("our own path").with_file_name("mapwright"), arguments)
+        self.program(label, &mapwright(), arguments)
+    }
+
+    /// Runs `mapwright` without measuring it, and returns what it prints. No argument has a space in it.
+    pub fn prepare(&self, line: &str) -> String {
+        mapwright_testkit::run(Command::new(mapwright()).args(line.split(' ')).current_dir(self.folder.path()))
+    }
+
+    /// Writes a file into the scratch folder.
+    pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        save_file(&self.path(name), bytes.as_ref(), Backup::None).expect("room in the scratch folder");
     }
 
     /// Measures and prints a run of any program. It may exit with 0 or 1.
@@ -58,6 +70,11 @@ impl Bench {
             errors.lines().last().into_iter().flat_map(str::split_whitespace).flat_map(str::parse).collect();
         Cost { seconds, cpu_seconds: numbers[0] + numbers[1], peak_megabytes: numbers[2] / 1024.0 }
     }
+}
+
+/// The program, which is built beside this one.
+pub fn mapwright() -> PathBuf {
+    std::env::current_exe().expect("our own path").with_file_name("mapwright")
 }
 
 /// Measures and prints the median seconds that a function takes.

@@ -1,17 +1,12 @@
 //! Diff and merge of the largest tile map and the largest scene.
 
-use std::process::Command;
-
 use mapwright_core::json::{Json, parse};
 use mapwright_testkit as kit;
 
 use crate::measure::Bench;
 
 pub fn run(bench: &Bench) {
-    let run = |line: &str| {
-        let program = std::env::current_exe().unwrap().with_file_name("mapwright");
-        kit::run(Command::new(program).args(line.split(' ')).current_dir(bench.path("")))
-    };
+    let run = |line: &str| bench.prepare(line);
     let measure = |what: &str, [base, ours, theirs]: [&str; 3], output: &str| {
         bench.mapwright(&format!("diff {what}"), &[&"diff", &base, &ours]);
         bench.mapwright(&format!("merge {what}"), &[&"merge", &base, &ours, &theirs, &"-o", &output]);

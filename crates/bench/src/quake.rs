@@ -85,7 +85,7 @@ fn beside_assimp(bench: &Bench, name: &str, library: &str) {
 }
 
 /// One floor with pillars on it, which is the hard case for removing buried faces.
-fn hall(side: i32) -> String {
+pub fn hall(side: i32) -> String {
     let block = |[x, y, z]: [i32; 3], [a, b, c]: [i32; 3]| {
         let corner = |bits: usize| format!("( {} {} {} )", [x, a][bits & 1], [y, b][bits >> 1 & 1], [z, c][bits >> 2]);
         let sides = [[0, 2, 4], [1, 5, 3], [0, 4, 1], [2, 3, 6], [0, 1, 2], [4, 6, 5]];

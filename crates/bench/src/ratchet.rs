@@ -14,17 +14,22 @@ pub fn run(bench: &Bench) {
         bench.mapwright(&format!("convert {name} to GLB"), &[&"convert", &project, &"out/map.glb"]);
         bench.mapwright(&format!("check {name}"), &[&"check", &project]);
     }
-    let mut files = Location::on_disk(corpus("ratchet/forge/survival_veldin")).unwrap().contents().unwrap();
-    let scene = files.iter_mut().find(|file| file.path.ends_with(".unity")).unwrap();
-    let text = repeated(str::from_utf8(scene.bytes().unwrap()).unwrap());
-    *scene = OutputFile::text("large.unity", &text);
-    save(&bench.path("large"), &files, Backup::None).unwrap();
-    let label = format!("convert a {} MB scene to GLB", text.len() / 1_000_000);
+    let label = format!("convert a {} MB scene to GLB", write_veldins(bench, "large", COPIES) / 1_000_000);
     bench.mapwright(&label, &[&"convert", &"large", &"out/map.glb"]);
 }
 
+/// Writes a project that has Veldin's objects several times over, and returns the size of its scene.
+pub fn write_veldins(bench: &Bench, folder: &str, copies: u64) -> usize {
+    let mut files = Location::on_disk(corpus("ratchet/forge/survival_veldin")).unwrap().contents().unwrap();
+    let scene = files.iter_mut().find(|file| file.path.ends_with(".unity")).unwrap();
+    let text = repeated(str::from_utf8(scene.bytes().unwrap()).unwrap(), copies);
+    *scene = OutputFile::text("large.unity", &text);
+    save(&bench.path(folder), &files, Backup::None).unwrap();
+    text.len()
+}
+
 /// The scene's objects several times over, each time under other ids.
-fn repeated(scene: &str) -> String {
+fn repeated(scene: &str, copies: u64) -> String {
     let objects = &scene[scene.find("--- !u!").unwrap()..scene.find("--- !u!1660057539").unwrap()];
     let renumbered = |copy: u64| {
         let shift = |text: &str, marker: &str| {
@@ -37,5 +42,5 @@ fn repeated(scene: &str) -> String {
         };
         shift(&shift(objects, " &"), "{fileID: ")
     };
-    (1..COPIES).map(renumbered).fold(scene.to_owned(), |all, copy| all + &copy)
+    (1..copies).map(renumbered).fold(scene.to_owned(), |all, copy| all + &copy)
 }

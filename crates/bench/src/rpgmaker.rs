@@ -47,15 +47,19 @@ fn draw(bench: &Bench) {
 
 /// Repeats a real map to 500x500 cells, as `Map001.rvdata2`.
 pub fn write_largest_map(bench: &Bench) {
+    bench.write("Map001.rvdata2", repeated_map(500).write().unwrap());
+    bench.write("Tilesets.rvdata2", std::fs::read(corpus("rpgmaker/ace-render-oracle/Data/Tilesets.rvdata2")).unwrap());
+}
+
+/// A real map, repeated to fill a square.
+pub fn repeated_map(side: u32) -> Map {
     let oracle = corpus("rpgmaker/ace-render-oracle");
     let project = Project::open(&Location::on_disk(&oracle).unwrap(), &Assets::default()).unwrap();
-    let (small, mut tiles) = (project.map(2).unwrap(), Tiles::new(Edition::Ace, 500, 500));
+    let (small, mut tiles) = (project.map(2).unwrap(), Tiles::new(Edition::Ace, side, side));
     for (x, y) in tiles.area().cells() {
         Layer::all(Edition::Ace)
             .iter()
             .for_each(|&layer| tiles.set(layer, x, y, small.tiles.get(layer, x % 100, y % 75)));
     }
-    std::fs::write(bench.path("Map001.rvdata2"), small.with_tiles(tiles).write().unwrap()).unwrap();
-    std::fs::write(bench.path("Tilesets.rvdata2"), std::fs::read(oracle.join("Data/Tilesets.rvdata2")).unwrap())
-        .unwrap();
+    small.with_tiles(tiles)
 }
