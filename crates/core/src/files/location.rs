@@ -11,8 +11,16 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Archive, Content, OutputFile};
 use crate::{Context, Error, Result, limits};
 
-/// Folder listings by lower-case name, kept because most look-ups of a texture are misses.
-type Listings = Mutex<FxHashMap<PathBuf, FxHashMap<String, OsString>>>;
+/// What is remembered of the folders on the disk.
+#[derive(Debug, Default)]
+struct Listings {
+    /// The names in each by lower case, kept because most look-ups of a texture are misses.
+    names: Mutex<FxHashMap<PathBuf, FxHashMap<String, OsString>>>,
+    searches: Mutex<FxHashMap<Search, Vec<PathBuf>>>,
+}
+
+/// A folder, an extension and a signature.
+type Search = (PathBuf, &'static str, &'static [u8]);
 
 /// An existing file or folder. Cloning is cheap.
 #[derive(Clone, Debug)]
@@ -192,7 +200,7 @@ impl Location {
         match &self.volume {
             Volume::Disk(_) if self.path.join(name).exists() => Some(self.at_path(self.path.join(name))),
             Volume::Disk(listings) => {
-                let mut listings = listings.lock().unwrap_or_else(PoisonError::into_inner);
+                let mut listings = listings.names.lock().unwrap_or_else(PoisonError::into_inner);
                 let listing = listings.entry(self.path.clone()).or_insert_with(|| {
                     let names = disk_names(&self.path).into_iter().rev();
                     names.map(|name| (name.to_string_lossy().to_lowercase(), name)).collect()
@@ -218,6 +226,18 @@ impl Location {
                 paths.into_iter().map(|path| Self::inside(mount, path)).collect()
             }
         }
+    }
+
+    /// The files in this folder that have an extension and start with a signature. The answer is remembered, since
+    /// each of a thousand levels in a folder may ask.
+    pub fn children_like(&self, extension: &'static str, signature: &'static [u8]) -> Vec<Self> {
+        let is_signed = |file: &Self| file.read_range(0, signature.len() as u64).is_ok_and(|head| head == signature);
+        let search = || self.children().into_iter().filter(|file| file.extension() == extension && is_signed(file));
+        let Volume::Disk(listings) = &self.volume else { return search().collect() };
+        let mut searches = listings.searches.lock().unwrap_or_else(PoisonError::into_inner);
+        let found = searches.entry((self.path.clone(), extension, signature));
+        let paths = found.or_insert_with(|| search().map(|file| file.path).collect());
+        paths.iter().map(|path| self.at_path(path.clone())).collect()
     }
 
     /// Whether a walk should pass it by: a hidden folder such as `.git`, or a link to a folder, which may be a loop.
@@ -341,6 +361,9 @@ mod tests {
             assert_eq!(map.read_range(1, 9).unwrap(), b"ap");
             let data = map.parent().unwrap();
             assert_eq!(data.children().iter().map(Location::name).collect::<Vec<_>>(), ["Map001.bin", "Ünter"]);
+            for (signature, count) in [(b"ma", 1), (b"ap", 0), (b"ma", 1)] {
+                assert_eq!(data.children_like("bin", signature).len(), count);
+            }
             assert!(data.find("ünter").unwrap().is_folder());
             assert!(data.find("../Data").is_none());
             assert!(data.resolve("../Data").is_some());

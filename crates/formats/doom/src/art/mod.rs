@@ -76,9 +76,8 @@ impl Art {
         let mut packs: Vec<Pack> =
             std::iter::once(input).chain(assets.roots()).flat_map(|root| Pack::all_in(root, findings)).collect();
         if !packs.iter().any(|pack| pack.is_iwad) {
-            let beside = input.parent().map(|folder| wads_in(&folder)).unwrap_or_default();
-            let is_iwad = |file: &&Location| file.read_range(0, 4).is_ok_and(|head| head == b"IWAD");
-            packs.extend(beside.iter().filter(is_iwad).flat_map(Wad::open).map(Pack::of_wad));
+            let beside = input.parent().map(|folder| folder.children_like("wad", b"IWAD")).unwrap_or_default();
+            packs.extend(beside.iter().flat_map(Wad::open).map(Pack::of_wad));
         }
         let own_kind = if first_map.starts_with('E') { "E1M1" } else { "MAP01" };
         let rank = |pack: &Pack| (pack.is_iwad, pack.is_iwad && pack.find(Namespace::Global, own_kind).is_none());
