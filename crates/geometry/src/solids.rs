@@ -49,6 +49,15 @@ impl<'a> Solids<'a> {
         self.any(0, self.members.len(), Extent::around([point]), &mut holds)
     }
 
+    /// Whether the boxes of more than `most` solids hold a point.
+    pub fn crowd(&self, point: DVec3, most: usize) -> bool {
+        let mut count = 0;
+        self.any(0, self.members.len(), Extent::around([point]), &mut |_, _| {
+            count += 1;
+            count > most
+        })
+    }
+
     /// The pieces of a polygon that lie in none of the solids that `counts` accepts. `keeps` decides about a
     /// part that lies in a side of one.
     pub fn uncovered(

@@ -3,7 +3,7 @@
 use mapwright_core::binary::{Reader, field_le};
 use mapwright_core::files::{Archive, Location};
 use mapwright_core::text::decode;
-use mapwright_core::{Context, Error, Probe, Result};
+use mapwright_core::{Context, Error, Probe, Result, limits};
 
 use crate::tokens::name_in;
 
@@ -36,6 +36,8 @@ pub(crate) fn mount_pak(file: &Location) -> Result<Archive> {
     let index = read_exactly(&file, offset.into(), length, "the index")?;
     let entries = index.as_chunks::<PAK_ENTRY>().0;
     let places: Vec<[u32; 2]> = entries.iter().map(|entry| field_le(entry, 56)).collect();
+    let sizes = places.iter().map(|place| u64::from(place[1])).filter(|&size| size <= file.size());
+    limits::require_proportion(file.size(), sizes.sum())?;
     let members: Vec<_> = entries.iter().zip(&places).map(|(e, place)| (name_in(&e[..56]), place[1].into())).collect();
     Ok(Archive::new(members, move |index| read_exactly(&file, places[index][0].into(), places[index][1], "a member")))
 }

@@ -17,6 +17,9 @@ use crate::entity::Entity;
 use crate::faces::{self, Faces, PATCH_TOLERANCE, Projection};
 use crate::objects::address;
 
+/// Brushes in one place are clipped each by each.
+const MOST_IN_ONE_PLACE: usize = 1024;
+
 /// What a brush is made of. It is the last of these that any of its sides asks for.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Fill {
@@ -75,7 +78,15 @@ fn bodies<'a>(model: &'a Model, looks: &[Look], findings: &mut Findings) -> Vec<
         Nature::Liquid => Fill::Liquid,
     };
     let solids: Vec<Option<Solid>> = model.brushes.par_iter().map(solid).collect();
-    let body = |(brush, solid): (&'a Brush, Option<Solid>)| {
+    let all = Solids::new(solids.iter().flatten().enumerate().collect());
+    let is_crowded = |solid: &Solid| all.crowd(solid.extent.centre(), MOST_IN_ONE_PLACE);
+    let crowded: Vec<bool> = solids.par_iter().map(|solid| solid.as_ref().is_some_and(is_crowded)).collect();
+    let body = |((brush, solid), is_crowded): ((&'a Brush, Option<Solid>), bool)| {
+        if is_crowded {
+            let message = format!("over {MOST_IN_ONE_PLACE} brushes lie in one place, so they are left out");
+            findings.push(Finding::warning("quake/bad-brush", message).at(Place::Line(brush.line)));
+            return None;
+        }
         if solid.is_none() {
             let warning = Finding::warning("quake/bad-brush", "the brush's planes enclose nothing, so it is left out");
             findings.push(warning.at(Place::Line(brush.line)).advise("delete it, or draw it again"));
@@ -87,7 +98,7 @@ fn bodies<'a>(model: &'a Model, looks: &[Look], findings: &mut Findings) -> Vec<
             fill: brush.sides.iter().map(fill).max()?,
         })
     };
-    model.brushes.iter().zip(solids).filter_map(body).collect()
+    model.brushes.iter().zip(solids).zip(crowded).filter_map(body).collect()
 }
 
 /// Solids bury every side, and liquids those of other liquids. Of two sides that overlap in one plane, a drawn one

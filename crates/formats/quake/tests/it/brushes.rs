@@ -120,3 +120,11 @@ fn a_source_keeps_the_contract_and_survives_damage() {
     kit::assert_keeps_contract(&*kit::open(&MAP, &sample()).unwrap());
     assert!(kit::assert_survives_damage(&MAP, "court.map", &sample().read().unwrap(), 100) > 0);
 }
+
+#[test]
+fn a_heap_of_brushes_in_one_place_is_left_out() {
+    let text = format!("{{\n\"classname\" \"worldspawn\"\n{}{}}}\n", cube(0, "heap").repeat(1025), cube(100, "lone"));
+    let (scene, findings) = scene_of(&MAP, &Location::memory_file("a.map", text.as_bytes()));
+    assert!(findings.contains("quake/bad-brush"));
+    assert_eq!(scene.triangle_count(), 12);
+}
