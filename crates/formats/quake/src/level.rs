@@ -79,7 +79,7 @@ impl Document for Level {
     fn info(&self) -> Info {
         let Contents { game, variant, entities, textures, shape, .. } = &self.contents;
         let info = Info::default()
-            .with("game", game.title())
+            .with("engine", game.title())
             .with("variant", variant.as_str())
             .with("title", entities[0].get("message").unwrap_or(""))
             .with("textures", textures.len());
