@@ -27,8 +27,9 @@ mod tests {
             let file = &case.files[0];
             run(&case.encode()).unwrap_or_else(|error| panic!("{}: {error}", file.path));
             for seed in (0..ROUNDS).map(|round| number as u64 * ROUNDS + round) {
-                let damaged = OutputFile::new(&file.path, damage(file.bytes().unwrap(), &mut Random(seed)));
-                let encoded = Case { files: vec![damaged], ..case.clone() }.encode();
+                let mut damaged = case.clone();
+                damaged.files[0] = OutputFile::new(&file.path, damage(file.bytes().unwrap(), &mut Random(seed)));
+                let encoded = damaged.encode();
                 assert!(std::panic::catch_unwind(|| _ = run(&encoded)).is_ok(), "{} with seed {seed}", file.path);
             }
         });

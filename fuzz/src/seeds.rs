@@ -11,8 +11,7 @@ use crate::samples::{SAMPLES, Sample};
 const FILES_OF_A_KIND: usize = 4;
 
 /// The formats that have no sample: the group, what to convert, and to what.
-const CONVERSIONS: [(&str, &str, &str); 7] = [
-    ("wrack", "quake/court.map", "a.map"),
+const CONVERSIONS: [(&str, &str, &str); 6] = [
     ("wrack", "quake/court.map", "a.wpk"),
     ("interchange", "quake/court.map", "a.glb"),
     ("interchange", "quake/court.map", "a.gltf"),
@@ -36,8 +35,12 @@ pub fn seeds() -> Result<Vec<(String, Case)>> {
     SAMPLES.iter().try_for_each(|sample| save(folder, &sample.files, Backup::None).map(drop))?;
     let mut seeds: Vec<_> = SAMPLES.iter().flat_map(cases_of).collect();
     for (group, from, to) in CONVERSIONS {
-        Level::open(folder.join(from))?.convert(folder.join(to), &ConvertOptions::new())?;
-        seeds.push((group.to_owned(), Case::alone(to, Location::on_disk(folder.join(to))?.read()?)));
+        let written = Level::open(folder.join(from))?.convert(folder.join(to), &ConvertOptions::new())?.files;
+        let mut case = Case::alone(to, Location::on_disk(folder.join(to))?.read()?);
+        for part in ["a.bin", "a.mtl"].into_iter().filter(|part| written.contains(&folder.join(part))) {
+            case.files.push(OutputFile::new(part, Location::on_disk(folder.join(part))?.read()?));
+        }
+        seeds.push((group.to_owned(), case));
     }
     let dumps = seeds.iter().filter_map(|(_, case)| Level::open(folder.join(&case.files[0].path)).ok()?.dump().ok());
     let mut own: Vec<_> = dumps.map(|dump| Case::alone(DUMP, dump.into())).collect();
