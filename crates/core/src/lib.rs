@@ -17,6 +17,7 @@ mod edit;
 mod error;
 mod finding;
 mod format;
+mod memo;
 mod object;
 mod options;
 mod progress;
@@ -28,6 +29,7 @@ pub use edit::{Axis, Cell, Edit, Operation, Outcome, Renumbering, apply_operatio
 pub use error::{Context, Error, Result};
 pub use finding::{Finding, Findings, Fix, Place, Severity};
 pub use format::{ArchiveCodec, Export, Family, Format, Input, Probe, Reading, Sample, Verdict};
+pub use memo::Memo;
 pub use object::{
     Action, Area, Entry, Grid, GridLayer, Identity, Kind, Object, Palette, PalettePage, Property, Swatch, Type, Value,
     Values,

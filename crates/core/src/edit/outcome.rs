@@ -121,7 +121,7 @@ mod tests {
     #[test]
     fn the_quick_way_to_follow_an_index_agrees_with_the_plain_one() {
         let (mut outcome, mut random) = (Outcome::default(), crate::Random(1));
-        let mut address = || Address::new(*random.pick(&["face", "vertex"]), random.between(0.0, 90.0) as u32);
+        let mut address = || Address::new(["face", "vertex"][random.below(2)], random.between(0.0, 90.0) as u32);
         for step in 0..150 {
             match step % 5 {
                 0 | 3 => outcome.removed_index(&address()),

@@ -1,12 +1,11 @@
 //! The meshes and textures beside a scene, decoded once and shared by every snapshot.
 
-use std::hash::Hash;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use glam::Vec3;
 use mapwright_core::files::{Assets, Location, is_lfs_pointer};
 use mapwright_core::scene::{Alpha, Color, Corner, Image, Material, Mesh, Surface, WHITE};
-use mapwright_core::{Context, Finding, Findings, Result, Severity};
+use mapwright_core::{Context, Finding, Findings, Memo, Result, Severity};
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -38,24 +37,6 @@ impl Class {
     }
 }
 
-struct Memo<K, V>(Mutex<FxHashMap<K, V>>);
-
-impl<K: Eq + Hash, V: Clone> Memo<K, V> {
-    fn new() -> Self {
-        Self(Mutex::default())
-    }
-
-    /// `make` runs unlocked, as it may use other memos; of two racing results the first is kept.
-    fn get(&self, key: K, make: impl FnOnce() -> V) -> V {
-        let lock = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let known = lock().get(&key).cloned();
-        known.unwrap_or_else(|| {
-            let made = make();
-            lock().entry(key).or_insert(made).clone()
-        })
-    }
-}
-
 /// `None` if there is no file or nothing to draw.
 type Loaded = Result<Option<Arc<Mesh>>>;
 
@@ -76,11 +57,11 @@ impl Classes {
     pub fn new(assets: Assets) -> Self {
         Self {
             assets,
-            meshes: Memo::new(),
-            tinted: Memo::new(),
-            tfrags: Memo::new(),
-            color_sizes: Memo::new(),
-            materials: Memo::new(),
+            meshes: Memo::default(),
+            tinted: Memo::default(),
+            tfrags: Memo::default(),
+            color_sizes: Memo::default(),
+            materials: Memo::default(),
             tfrag_textures: OnceLock::new(),
             problems: Mutex::default(),
         }

@@ -6,8 +6,7 @@ use glam::DVec2;
 use mapwright_core::files::{Assets, Location};
 use mapwright_core::json::Blob;
 use mapwright_core::scene::Image;
-use mapwright_core::{Error, Finding, Result, Severity};
-use rustc_hash::FxHashMap;
+use mapwright_core::{Error, Finding, Memo, Result, Severity};
 
 /// The side of the stand-in for a texture that is not found.
 const MISSING_SIZE: u32 = 128;
@@ -15,7 +14,7 @@ const MISSING_SIZE: u32 = 128;
 /// The textures and the lightmap of a map, decoded once for all of its snapshots.
 pub(crate) struct Textures {
     assets: Assets,
-    loaded: Mutex<FxHashMap<String, Texture>>,
+    loaded: Memo<String, Texture>,
     lightmap: Mutex<Option<(Blob, Result<Arc<Image>>)>>,
 }
 
@@ -31,12 +30,11 @@ impl Textures {
     /// Searches beside the map, then beside its folder as in a mod, then in the assets.
     pub fn new(map: Option<&Location>, assets: &Assets) -> Self {
         let assets = assets.after(map.into_iter().flat_map(|map| map.ancestors().take(2)));
-        Self { assets, loaded: Mutex::default(), lightmap: Mutex::default() }
+        Self { assets, loaded: Memo::default(), lightmap: Mutex::default() }
     }
 
     pub fn get(&self, name: &str) -> Texture {
-        let mut loaded = self.loaded.lock().unwrap_or_else(PoisonError::into_inner);
-        loaded.entry(name.to_lowercase()).or_insert_with(|| self.load(name)).clone()
+        self.loaded.get(name.to_lowercase(), || self.load(name))
     }
 
     pub fn size(&self, name: &str) -> DVec2 {

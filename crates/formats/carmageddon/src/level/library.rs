@@ -1,11 +1,10 @@
 //! Pictures, materials and meshes, decoded once and shared by a level's snapshots until what they show changes.
 
-use std::hash::Hash;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use glam::Affine2;
-use mapwright_core::Result;
 use mapwright_core::scene::{self, Alpha, Corner, Image, Mesh, Surface};
+use mapwright_core::{Memo, Result};
 use rustc_hash::FxHashMap;
 
 use super::Level;
@@ -15,26 +14,6 @@ use crate::brender::pixelmap::{self, Pixelmap};
 use crate::brender::{Body, Class};
 use crate::prefix::{Lead, MaterialName};
 use crate::{Game, NO_MATERIAL, latin1};
-
-struct Memo<K, V>(Arc<Mutex<FxHashMap<K, V>>>);
-
-impl<K: Hash + Eq, V: Clone> Memo<K, V> {
-    fn get(&self, key: K, make: impl FnOnce() -> V) -> V {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_insert_with(make).clone()
-    }
-}
-
-impl<K, V> Clone for Memo<K, V> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
-
-impl<K, V> Default for Memo<K, V> {
-    fn default() -> Self {
-        Self(Arc::default())
-    }
-}
 
 /// A material with what it does to texture coordinates.
 type Look = (Arc<scene::Material>, Affine2);

@@ -4,13 +4,13 @@ mod definitions;
 mod pack;
 mod picture;
 
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::Arc;
 
 use glam::DVec2;
 use mapwright_core::files::{Assets, Location};
 use mapwright_core::scene::Image;
 use mapwright_core::text::decode;
-use mapwright_core::{Error, Findings, Result};
+use mapwright_core::{Error, Findings, Memo, Result};
 use rustc_hash::FxHashMap;
 
 use self::definitions::Definition;
@@ -52,22 +52,14 @@ impl Texture {
     }
 }
 
-type Cache<K, V> = Mutex<FxHashMap<K, Arc<OnceLock<V>>>>;
-
-/// The cached value, made without holding the lock, so that maps converted side by side do not wait on each other.
-fn cached<K: Eq + std::hash::Hash, V: Clone>(cache: &Cache<K, V>, key: K, make: impl FnOnce() -> V) -> V {
-    let slot = cache.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default().clone();
-    slot.get_or_init(make).clone()
-}
-
 /// Every file that may hold textures, the one that wins first.
 pub(crate) struct Art {
     packs: Vec<Pack>,
     /// For each pack, its composed textures.
     definitions: Vec<FxHashMap<String, Definition>>,
     palette: Option<Palette>,
-    textures: Cache<(String, Usage), Result<Option<Texture>>>,
-    patches: Cache<String, Option<Arc<Image>>>,
+    textures: Memo<(String, Usage), Result<Option<Texture>>>,
+    patches: Memo<String, Option<Arc<Image>>>,
 }
 
 impl Art {
@@ -85,7 +77,7 @@ impl Art {
         let definitions = (0..packs.len()).map(|first| definitions::of(&packs[first..], findings)).collect();
         let palette = findings.tolerate(read_first(&packs, Namespace::Global, "PLAYPAL").transpose()).flatten();
         let palette = palette.and_then(|bytes| Palette::new(&bytes));
-        Self { packs, definitions, palette, textures: Cache::default(), patches: Cache::default() }
+        Self { packs, definitions, palette, textures: Memo::default(), patches: Memo::default() }
     }
 
     pub fn has_game(&self) -> bool {
@@ -121,7 +113,7 @@ impl Art {
 
     /// `None` if no file has it.
     pub fn texture(&self, name: &str, usage: Usage) -> Result<Option<Texture>> {
-        cached(&self.textures, (name.to_owned(), usage), || {
+        self.textures.get((name.to_owned(), usage), || {
             // ZDoom lets any picture go anywhere, but one of the expected sort wins.
             let (first, second): (Lookup, Lookup) =
                 if usage == Usage::Wall { (Self::wall, Self::flat) } else { (Self::flat, Self::wall) };
@@ -178,7 +170,7 @@ impl Art {
     }
 
     fn patch(&self, name: &str, nesting: usize) -> Option<Arc<Image>> {
-        let lump = cached(&self.patches, name.to_owned(), || match self.patch_bytes(name) {
+        let lump = self.patches.get(name.to_owned(), || match self.patch_bytes(name) {
             Some(bytes) => self.picture(name, &bytes.ok()?).ok().map(Arc::new),
             None => picture::flat(
                 name.into(),

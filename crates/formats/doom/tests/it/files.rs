@@ -29,7 +29,12 @@ fn damage_never_panics() {
 fn udmf_is_read_as_people_save_it() {
     let text = two_rooms("", "heightfloor = 0x10;", "", "");
     let triangles = |text: &str| scene_of(&*udmf_level(text), false).triangle_count();
-    for variant in [text.replace('\n', "\r\n\r\n"), format!("\u{feff}/* note */{text}"), text.to_uppercase()] {
+    for variant in [
+        text.replace('\n', "\r\n\r\n"),
+        format!("\u{feff}/* note */{text}"),
+        text.to_uppercase(),
+        format!("// note\n{text}").replace('\n', "\r"),
+    ] {
         assert_eq!(triangles(&variant), triangles(&text));
     }
     let broken = wad(&[("MAP01", b""), ("TEXTMAP", b"namespace = \"zdoom\";\n\nvertex { x = 1 }")]);

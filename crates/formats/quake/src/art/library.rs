@@ -1,12 +1,12 @@
 //! The places where a level's textures may be.
 
 use std::path::Path;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 
 use mapwright_core::files::{Assets, Location, zip};
 use mapwright_core::scene::Image;
 use mapwright_core::text::decode;
-use mapwright_core::{Context, Finding, Findings, Result};
+use mapwright_core::{Context, Finding, Findings, Memo, Result};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::miptex::{Miptex, Palette, WadEntry, grey_palette, palette_in};
@@ -29,22 +29,8 @@ pub(super) struct Library {
     shaders: FxHashMap<String, Shader>,
     palette: OnceLock<Option<Palette>>,
     /// The folders of one path in all roots. Most pictures are not in most roots, and asking the disk is slow.
-    folders: Cache<Assets>,
-    pictures: Cache<Result<Arc<Image>>>,
-}
-
-/// Values that are each made once, by the first thread to ask.
-struct Cache<T>(Mutex<FxHashMap<String, Arc<OnceLock<T>>>>);
-
-impl<T: Clone> Cache<T> {
-    fn new() -> Self {
-        Self(Mutex::default())
-    }
-
-    fn get(&self, key: &str, make: impl FnOnce() -> T) -> T {
-        let slot = self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(key.to_owned()).or_default().clone();
-        slot.get_or_init(make).clone()
-    }
+    folders: Memo<String, Assets>,
+    pictures: Memo<String, Result<Arc<Image>>>,
 }
 
 pub(super) fn without_extension(path: &str) -> &str {
@@ -121,7 +107,7 @@ impl Library {
             }
         }
         let needs_sizes = !std::ptr::eq(level.format, &crate::BSP);
-        let (palette, folders, pictures) = (OnceLock::new(), Cache::new(), Cache::new());
+        let (palette, folders, pictures) = (OnceLock::new(), Memo::default(), Memo::default());
         Self { game, assets, needs_sizes, level: level.file.clone(), wads, shaders, palette, folders, pictures }
     }
 
@@ -130,14 +116,16 @@ impl Library {
         let stem = without_extension(path);
         let (folder, name) = stem.rsplit_once(['/', '\\']).unwrap_or(("", stem));
         let in_roots = || Assets::new(self.assets.roots().iter().filter_map(|root| root.find(folder)));
-        let Some(file) = self.folders.get(folder, in_roots).find_any(name, &PICTURES) else { return Ok(None) };
+        let Some(file) = self.folders.get(folder.to_owned(), in_roots).find_any(name, &PICTURES) else {
+            return Ok(None);
+        };
         self.decoded(stem.trim_start_matches("textures/"), &file, |name, bytes| Image::decode(name, bytes)).map(Some)
     }
 
     /// A file's picture, which all materials that call it by this name share.
     pub fn decoded(&self, name: &str, file: &Location, decode: fn(&str, &[u8]) -> Result<Image>) -> Result<Arc<Image>> {
         let key = format!("{name}:{}", file.path().display());
-        self.pictures.get(&key, || decode(name, &file.read()?).in_file(file.path()).map(Arc::new))
+        self.pictures.get(key, || decode(name, &file.read()?).in_file(file.path()).map(Arc::new))
     }
 
     pub fn find(&self, texture: &Texture) -> Result<Found> {

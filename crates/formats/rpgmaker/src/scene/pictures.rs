@@ -1,11 +1,10 @@
 //! Finding a project's pictures.
 
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::Arc;
 
 use mapwright_core::files::{Assets, Location};
 use mapwright_core::scene::Image;
-use mapwright_core::{Context, Finding, Result};
-use rustc_hash::FxHashMap;
+use mapwright_core::{Context, Finding, Memo, Result};
 
 /// How every PNG file starts. These are the only bytes that MV and MZ encrypt, after 16 of their own.
 const PNG_START: &[u8; 16] = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR";
@@ -19,7 +18,8 @@ pub(crate) struct Pictures {
     roots: Vec<Location>,
     has_stock_art: bool,
     is_in_project: bool,
-    loaded: Mutex<FxHashMap<String, Arc<OnceLock<Loaded>>>>,
+    loaded: Memo<String, Loaded>,
+    generated: Memo<String, Arc<Image>>,
 }
 
 pub(crate) fn missing_picture(message: String) -> Finding {
@@ -38,7 +38,8 @@ impl Pictures {
             roots: own.chain(stock).flatten().collect(),
             has_stock_art: !assets.roots().is_empty(),
             is_in_project: data.name().eq_ignore_ascii_case("data"),
-            loaded: Mutex::default(),
+            loaded: Memo::default(),
+            generated: Memo::default(),
         }
     }
 
@@ -64,18 +65,12 @@ impl Pictures {
 
     /// `None` if there is no such file.
     pub fn load(&self, folder: &str, name: &str) -> Loaded {
-        self.cached(format!("{folder}/{name}"), || self.find(folder, name).map(|file| decode(&file)))
+        self.loaded.get(format!("{folder}/{name}"), || self.find(folder, name).map(|file| decode(&file)))
     }
 
     /// A generated picture, made once for each key.
     pub fn generated(&self, key: String, make: impl FnOnce() -> Image) -> Arc<Image> {
-        let made = self.cached(format!("\0{key}"), || Some(Ok(Arc::new(make()))));
-        made.and_then(Result::ok).expect("only generated pictures have such keys")
-    }
-
-    fn cached(&self, key: String, make: impl FnOnce() -> Loaded) -> Loaded {
-        let cell = self.loaded.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default().clone();
-        cell.get_or_init(make).clone()
+        self.generated.get(key, || Arc::new(make()))
     }
 }
 
