@@ -11,11 +11,15 @@ async function timeEdits(kind) {
   const [{ edit }, { select }, { state }] = await Promise.all(
     ['client', 'commands', 'state'].map((name) => import(`./${name}.js`)),
   );
-  const { address } = state.entries.findLast((entry) => entry.kind === kind);
-  await select([address]);
+  for (const { address } of state.entries.filter((entry) => entry.kind === kind).toReversed()) {
+    await select([address]);
+    if (state.selection[0].movable) break;
+  }
   const costs = [];
   for (let step = 0; step < 11; step++) {
     const paint = { op: 'paint', layer: 'tile', area: [250 + step, 250], value: 'A1:0' };
+    // A Carmageddon actor gets another number when it changes column.
+    const [{ address }] = state.selection;
     performance.clearResourceTimings();
     const start = performance.now();
     const answer = await edit([kind === 'tiles' ? paint : { op: 'move', address, by: [1, 0, 0] }], 'measure');
