@@ -1,5 +1,6 @@
 //! An open level.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
@@ -35,6 +36,8 @@ pub struct Edited {
     pub level: Level,
     /// The objects that were made.
     pub created: Vec<Address>,
+    /// The objects that an operation named and that now have another address, from and to.
+    pub renumbered: Vec<(Address, Address)>,
     /// What else happened, such as a link that was cleared.
     pub findings: Vec<Finding>,
 }
@@ -124,7 +127,11 @@ impl Level {
             .map_err(|error| self.advise_map(error))
             .in_file(self.location.path())?;
         let level = editable.with_document(document);
-        Ok(Edited { level, created: outcome.created, findings: self.about_this(outcome.findings).collect() })
+        let named: BTreeSet<&Address> = operations.iter().filter_map(Operation::address).collect();
+        let followed = named.into_iter().filter_map(|from| Some((from.clone(), outcome.follow(from)?)));
+        let renumbered = followed.filter(|(from, to)| from != to).collect();
+        let findings = self.about_this(outcome.findings).collect();
+        Ok(Edited { level, created: outcome.created, renumbered, findings })
     }
 
     /// In a project, an address that is not found most often lacks its level.

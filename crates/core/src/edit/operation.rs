@@ -147,6 +147,23 @@ impl Operation {
     }
 }
 
+#[doc(hidden)]
+impl Operation {
+    /// The object that it is aimed at, if it names one.
+    pub fn address(&self) -> Option<&Address> {
+        match &self.0 {
+            Step::Add { .. } | Step::Paint { .. } => None,
+            Step::Set { address, .. }
+            | Step::Move { address, .. }
+            | Step::Rotate { address, .. }
+            | Step::Scale { address, .. }
+            | Step::Copy { address, .. }
+            | Step::Delete { address }
+            | Step::Do { address, .. } => Some(address),
+        }
+    }
+}
+
 /// The operations of a script: `{"version": 1, "operations": [...]}`, or the bare list, which is version 1.
 pub fn parse_script(bytes: &[u8]) -> Result<Vec<Operation>> {
     let script: Json = json::parse(bytes)?;

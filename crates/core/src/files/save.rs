@@ -52,11 +52,11 @@ fn save_with_copies(
     });
     let copied = copies.iter().map(|(path, _)| Entry { path: path.clone(), deleted: false });
     let given = files.iter().map(|file| Entry { path: file.path.clone(), deleted: file.bytes().is_none() });
-    let journal = Journal::new(folder, copied.chain(given).collect(), backup);
+    let journal = Journal::new(folder, given.chain(copied).collect(), backup);
     journal.run(|index, out| {
-        let written = match copies.get(index) {
-            Some((_, original)) => out.write_all(&original.read()?),
-            None => out.write_all(files[index - copies.len()].bytes().unwrap_or_default()),
+        let written = match files.get(index) {
+            Some(file) => out.write_all(file.bytes().unwrap_or_default()),
+            None => out.write_all(&copies[index - files.len()].1.read()?),
         };
         written.map_err(|cause| Error::io("write", &folder.join(&journal.entries[index].path), &cause))
     })?;

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use mapwright_core::Result;
-use mapwright_core::files::{Backup, save_file};
+use mapwright_core::files::{Backup, Location, save_file};
+use mapwright_core::{Findings, Result};
 
 use super::arguments::Opening;
 use super::render::PictureFlags;
@@ -39,6 +39,7 @@ impl Diff {
         let open = || rayon::join(|| self.opening.options().open(&self.old), || self.opening.options().open(&self.new));
         let changes = match self.opening.folders([&self.old, &self.new])? {
             Some([old, new]) => folders::diff(&old, &new, &self.opening.options().opener()?)?,
+            None if self.old == self.new.with_added_extension("bak") => self.since_backup()?,
             None => {
                 let (old, new) = open();
                 old?.diff(&new?)?
@@ -55,6 +56,16 @@ impl Diff {
             report.status = Status::Found;
         }
         Ok(())
+    }
+
+    /// A file opens with the other files of its level and its backup does not, so both are taken alone.
+    fn since_backup(&self) -> Result<Vec<Change>> {
+        let (options, name) = (self.opening.options(), Location::on_disk(&self.new)?.name());
+        let alone = |path: &PathBuf| {
+            let file = Location::memory_file(&name, Location::on_disk(path)?.read()?);
+            options.open_with(&options.opener()?, file, Findings::default())
+        };
+        alone(&self.old)?.diff(&alone(&self.new)?)
     }
 }
 

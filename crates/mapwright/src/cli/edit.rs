@@ -175,6 +175,7 @@ impl Edit {
         faults.retain(|fault| !report.findings.contains(fault.code));
         report.findings.extend(faults);
         report.data("created", &edited.created);
+        report.renumbered("", &edited.renumbered);
         if self.dry_run {
             super::diff::show(&level.diff(&edited.level)?, report);
             return Ok(());

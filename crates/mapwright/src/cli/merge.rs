@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use clap::{Args, ValueEnum};
 use mapwright_core::Result;
 use mapwright_core::files::{Backup, save_copy};
-use mapwright_core::json::json;
 
 use super::arguments::{Opening, Saving};
 use super::report::{Report, Status};
@@ -79,15 +78,11 @@ impl Merge {
 }
 
 pub(super) fn show(merged: &MergedFiles, report: &mut Report) {
-    merged.renumbered.iter().for_each(|(from, to)| report.line(format!("their {from} is now {to}")));
+    report.renumbered("their ", &merged.renumbered);
     merged.settled.iter().for_each(|conflict| report.line(format!("settled: {conflict}")));
     merged.conflicts.iter().for_each(|conflict| report.line(format!("conflict: {conflict}")));
     report.data("conflicts", &merged.conflicts);
     report.data("settled", &merged.settled);
-    report.data(
-        "renumbered",
-        merged.renumbered.iter().map(|(from, to)| json!({ "from": from, "to": to })).collect::<Vec<_>>(),
-    );
     if !merged.conflicts.is_empty() {
         report.status = Status::Found;
     }

@@ -7,9 +7,9 @@ use std::process::ExitCode;
 
 use anstyle::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressStyle};
-use mapwright_core::json::{self, Json};
+use mapwright_core::json::{self, Json, json};
 use mapwright_core::text::{counted, printable};
-use mapwright_core::{Finding, Findings, Result, Severity};
+use mapwright_core::{Address, Finding, Findings, Result, Severity};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
@@ -87,6 +87,12 @@ impl Report {
             0 => {}
             more => self.line(format!("and {}", counted(more, "more file"))),
         }
+    }
+
+    /// Says which objects have another address. `whose` stands before each for people.
+    pub fn renumbered(&mut self, whose: &str, pairs: &[(Address, Address)]) {
+        pairs.iter().for_each(|(from, to)| self.line(format!("{whose}{from} is now {to}")));
+        self.data("renumbered", pairs.iter().map(|(from, to)| json!({ "from": from, "to": to })).collect::<Vec<_>>());
     }
 
     /// Reports a job's files and findings.

@@ -172,3 +172,15 @@ fn names_alone_carry_the_sample_through_blender() {
     assert_same_track(&sandbox.path(QUAY), &sandbox.path("out/RACES/B.TXT"));
     sandbox.line(0, "list out/RACES/B.TXT section/23");
 }
+
+#[test]
+fn a_noncar_that_changes_column_is_followed_and_compared_with_its_backup() {
+    let sandbox = Sandbox::with_samples();
+    let report = sandbox.line(0, &format!("edit {QUAY} move actor/11 --to 8,0,8"));
+    assert_eq!(report["renumbered"][0]["from"], "actor/11");
+    let moved = sandbox.line(0, &format!("list {QUAY} {}", report["renumbered"][0]["to"].as_str().unwrap()));
+    assert_eq!(moved["object"]["name"], "&91!0011.ACT");
+    let report = sandbox.line(1, "diff carmageddon/ACTORS/QUAY.ACT.bak carmageddon/ACTORS/QUAY.ACT");
+    let is_of_actor = |change: &serde_json::Value| change["address"].as_str().unwrap().starts_with("actor/");
+    assert!(report["changes"].as_array().unwrap().iter().all(is_of_actor), "{report}");
+}

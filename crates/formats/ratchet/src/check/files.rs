@@ -64,7 +64,7 @@ fn tie_colors(project: &Project, tie: Item) -> Option<Finding> {
 
 pub(crate) fn missing_list(item: Item) -> Finding {
     let finding = Finding::warning("ratchet/missing-occlusion", "its occlusion list is missing");
-    finding.at(item.address()).advise("bake the occlusion again")
+    finding.at(item.address()).advise("run `mapwright ratchet occlusion PROJECT`, or bake it in Forge")
 }
 
 pub(crate) fn lists(project: &Project, findings: &mut Findings) {

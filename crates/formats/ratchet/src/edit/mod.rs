@@ -86,7 +86,8 @@ impl Project {
         self.warn_of_tfrags(item, outcome);
         if self.index.below(item.node).iter().any(|below| below.kind.is_occluded()) {
             let finding = Finding::hint("ratchet/stale-occlusion", "its occlusion list is still that of its old place");
-            outcome.findings.push(finding.at(item.address()).advise("bake the occlusion again"));
+            let advice = format!("run `mapwright ratchet occlusion PROJECT {}`, or bake it in Forge", item.address());
+            outcome.findings.push(finding.at(item.address()).advise(advice));
         }
         item
     }

@@ -112,7 +112,7 @@ const _: fn() = || {
             file: Option<String>, address: Option<Address>, property: Option<String>, area: Option<Area>, text: String,
             ours: Value, theirs: Value
         }
-        Edited { level: Level, created: Vec<Address>, findings: Vec<Finding> }
+        Edited { level: Level, created: Vec<Address>, renumbered: Vec<(Address, Address)>, findings: Vec<Finding> }
         Entry { address: Address, kind: &'static str, name: String, position: Option<Vec<f64>> }
         Finding {
             code: &'static str, severity: Severity, file: Option<PathBuf>, place: Option<Place>, message: String,

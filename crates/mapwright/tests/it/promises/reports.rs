@@ -31,6 +31,7 @@ const COMMANDS: &[(&str, i32, &str)] = &[
     ("list", 0, "list rpgmaker map/1/event/1/page/1"),
     ("extract", 0, "extract ratchet moby/404 pvars.bin"),
     ("edit", 0, "edit ratchet copy cuboid/507 --to 180,102,225"),
+    ("edit", 0, "edit carmageddon/RACES/QUAY.TXT --dry-run move actor/11 --to 8,0,8"),
     ("edit", 0, "edit keep.map --dry-run set settings author=Me"),
     ("edit", 0, "edit rpgmaker -o ours --map 1 --script ours.json"),
     ("edit", 0, "edit rpgmaker -o theirs --map 1 --script theirs.json"),
