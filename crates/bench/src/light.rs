@@ -82,9 +82,11 @@ fn beside_cycles(bench: &Bench) {
 
 fn scaling(bench: &Bench) {
     let level = corpus("doom/freedoom-e1m1.wad");
-    let [one, two] = [1, 2].map(|threads| {
+    let seconds = |threads: u8| {
         mapwright(bench, &[&format!("RAYON_NUM_THREADS={threads}")], &[&"bake", &level, &"lit.glb"]).seconds
-    });
+    };
+    // They take turns and the best counts, since a shared machine's speed drifts by more than is measured here.
+    let [one, two] = (0..5).fold([f64::MAX; 2], |[one, two], _| [one.min(seconds(1)), two.min(seconds(2))]);
     figure("Freedoom E1M1 on two threads", format!("{two:8.3} s, on one {one:.3} s: {:.2} times", one / two));
     for count in [1, 1000] {
         let mut text = "version = 1\n".to_owned();

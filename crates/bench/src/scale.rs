@@ -31,7 +31,7 @@ struct Case {
     /// Writes it at so many times the usual size.
     write: fn(&Bench, &str, u32),
     jobs: &'static [Jobs],
-    /// For [`EDIT`], the kind of object to edit, and what to do with some of those.
+    /// For [`EDIT`], what follows `list --kind` to find the objects to edit, and what to do with some of those.
     edits: Option<(&'static str, Operations)>,
 }
 
@@ -73,7 +73,7 @@ const CASES: &[Case] = &[
             EDIT,
             &["carmageddon preprocess track.obj out --game=2", "dump carmageddon/MODELS/TRACK.DAT out/a.json"],
         ],
-        edits: Some(("actor", || json!([step()]))),
+        edits: Some(("actor --name &", || json!([step()]))),
     },
     Case {
         path: "forge",
