@@ -46,7 +46,7 @@ impl Index {
         for (at, node) in tree.nodes.iter().enumerate() {
             let first = index.items.len();
             for &id in node.blocks.iter().filter(|&&id| file.block(id).class == class::SCRIPT) {
-                let kind = Kind::of_script(file.get(id, "m_Script.guid").raw());
+                let kind = Kind::of_script(&file.block(id).ties().script);
                 if let Some(kind) = kind.filter(|&kind| kind != Kind::Settings || index.settings.is_none()) {
                     let game = if kind.has_pvars() { file.get(id, "RCVersion").integer() } else { 0 };
                     index.add(id, kind, game, at, node);

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use super::ties::Ties;
 use super::{Field, Id, link};
 
 const LINK_START: &str = "{fileID: ";
@@ -30,6 +31,7 @@ pub(crate) struct Block {
     text: String,
     keys: OnceLock<Vec<(Span, Span)>>,
     targets: OnceLock<Vec<Id>>,
+    ties: OnceLock<Box<Ties>>,
 }
 
 impl Block {
@@ -39,13 +41,29 @@ impl Block {
         let class = words.next()?.parse().ok()?;
         let id = words.next()?.strip_prefix('&')?.parse().ok()?;
         let is_stripped = words.next() == Some("stripped");
-        Some(Self { class, id, is_stripped, text, keys: OnceLock::new(), targets: OnceLock::new() })
+        Some(Self {
+            class,
+            id,
+            is_stripped,
+            text,
+            keys: OnceLock::new(),
+            targets: OnceLock::new(),
+            ties: OnceLock::new(),
+        })
     }
 
     /// A new block. `body` is its class's name and its keys.
     pub fn new(class: u32, id: Id, body: &str) -> Self {
         let text = format!("--- !u!{class} &{id}\n{body}\n");
-        Self { class, id, is_stripped: false, text, keys: OnceLock::new(), targets: OnceLock::new() }
+        Self {
+            class,
+            id,
+            is_stripped: false,
+            text,
+            keys: OnceLock::new(),
+            targets: OnceLock::new(),
+            ties: OnceLock::new(),
+        }
     }
 
     pub fn text(&self) -> &str {
@@ -53,7 +71,7 @@ impl Block {
     }
 
     pub fn with_text(&self, text: String) -> Self {
-        Self { text, keys: OnceLock::new(), targets: OnceLock::new(), ..*self }
+        Self { text, keys: OnceLock::new(), targets: OnceLock::new(), ties: OnceLock::new(), ..*self }
     }
 
     pub fn is_transform(&self) -> bool {
@@ -80,6 +98,10 @@ impl Block {
         let first = keys.next();
         let top = self.entries().find(|(key, _)| Some(*key) == first).map(|(_, value)| value);
         keys.fold(top.unwrap_or_default(), Field::get)
+    }
+
+    pub fn ties(&self) -> &Ties {
+        self.ties.get_or_init(|| Box::new(Ties::of(self)))
     }
 
     /// The blocks of this file that it links to, anywhere in its text.

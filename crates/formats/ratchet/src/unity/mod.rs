@@ -4,6 +4,7 @@ mod block;
 mod field;
 mod file;
 mod scalar;
+mod ties;
 mod tree;
 
 pub(crate) use block::{Block, class};

@@ -66,7 +66,7 @@ impl Node {
     }
 
     pub fn is_switched_on(&self, file: &SceneFile) -> bool {
-        let own = || file.get(self.game_object, "m_IsActive").raw() != "0";
+        let own = || file.block(self.game_object).ties().is_active;
         self.prefab.as_ref().map_or_else(own, |prefab| prefab.is_active)
     }
 }
@@ -108,10 +108,9 @@ impl<'a> Walk<'a> {
         let (mut children, mut parts) = <(FxHashMap<Id, Vec<Id>>, FxHashMap<Id, Vec<Id>>)>::default();
         for block in file.blocks().filter(|block| block.class != class::MESH) {
             if block.class == class::PREFAB_INSTANCE || (block.is_transform() && !block.is_stripped) {
-                let key = if block.is_transform() { "m_Father" } else { "m_Modification.m_TransformParent" };
-                children.entry(holder(file, block.get(key).link())).or_default().push(block.id);
+                children.entry(holder(file, block.ties().parent)).or_default().push(block.id);
             }
-            let owner = if block.is_stripped { block.id } else { block.get("m_GameObject").link() };
+            let owner = if block.is_stripped { block.id } else { block.ties().game_object };
             parts.entry(holder(file, owner)).or_default().push(block.id);
         }
         Self { file, children, parts, seen: FxHashSet::default(), nodes: Vec::new() }
@@ -136,26 +135,23 @@ impl<'a> Walk<'a> {
 
     /// The children that a node lists, then any others that claim it.
     fn children_of(&mut self, id: Id) -> Vec<Id> {
-        let (file, block) = (self.file, self.file.block(id));
-        let listed: Vec<Id> = match block.class {
-            _ if id == 0 => file.get(file.roots_block().unwrap_or(0), "m_Roots").links().collect(),
-            class::PREFAB_INSTANCE => {
-                block.get("m_Modification.m_AddedGameObjects").items().map(|i| i.get("addedObject").link()).collect()
-            }
-            _ => block.get("m_Children").links().collect(),
+        let file = self.file;
+        let listed: Vec<Id> = match id {
+            0 => file.get(file.roots_block().unwrap_or(0), "m_Roots").links().collect(),
+            _ => file.block(id).ties().children.clone(),
         };
         let mut claiming = self.children.remove(&id).unwrap_or_default();
-        claiming.sort_by_cached_key(|&child| file.get(child, "m_RootOrder").integer());
+        claiming.sort_by_cached_key(|&child| file.block(child).ties().root_order);
         let is_node = |&id: &Id| file.block(id).is_transform() || file.block(id).class == class::PREFAB_INSTANCE;
         listed.into_iter().map(|child| holder(file, child)).filter(is_node).chain(claiming).collect()
     }
 
     fn node(&mut self, block: &Block, parent: Option<usize>) -> Node {
         let prefab = (block.class == class::PREFAB_INSTANCE).then(|| prefab(block));
-        let game_object = if prefab.is_some() { block.id } else { block.get("m_GameObject").link() };
+        let game_object = if prefab.is_some() { block.id } else { block.ties().game_object };
         let mut blocks = vec![block.id];
         if game_object != 0 {
-            let listed = self.file.get(game_object, "m_Component").items().map(|item| item.get("component").link());
+            let listed = self.file.block(game_object).ties().components.iter().copied();
             let order: FxHashMap<Id, usize> = listed.zip(0..).collect();
             blocks = self.parts.remove(&game_object).unwrap_or(blocks);
             blocks.sort_by_key(|id| order.get(id).copied().unwrap_or(usize::MAX));
