@@ -60,7 +60,6 @@ pub(crate) fn check_paths(paths: &[PathBuf], options: &OpenOptions, fix: Option<
 /// What `check` finds in an edited level more often than before the edit. The edit was done, so none is an error.
 pub(crate) fn new_faults(before: &Level, after: &Level) -> Vec<Finding> {
     let mut faults = after.check();
-    faults.retain(|fault| fault.severity > Severity::Hint);
     let old = if faults.is_empty() { Vec::new() } else { before.check() };
     let tally = |all: &[Finding]| {
         let mut counts = FxHashMap::<_, usize>::default();
@@ -72,7 +71,8 @@ pub(crate) fn new_faults(before: &Level, after: &Level) -> Vec<Finding> {
     faults.retain(|fault| {
         new_counts.get(fault.code) > old_counts.get(fault.code) && !known.contains(&(&fault.message, fault.count))
     });
-    faults.into_iter().map(|fault| fault.with_severity(Severity::Warning)).collect()
+    faults.iter_mut().for_each(|fault| fault.severity = fault.severity.min(Severity::Warning));
+    faults
 }
 
 fn take(level: Location, format: &Format, targets: &mut Vec<Location>, findings: &mut Findings) {

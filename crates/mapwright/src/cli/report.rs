@@ -135,7 +135,10 @@ impl Report {
     }
 }
 
+/// The findings for people, the gravest first.
 fn describe(findings: &[Finding]) -> String {
+    let mut findings: Vec<&Finding> = findings.iter().collect();
+    findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
     let mut totals = FxHashMap::<_, usize>::default();
     findings.iter().for_each(|finding| *totals.entry((finding.code, &finding.file)).or_default() += 1);
     let (mut text, mut seen) = (String::new(), FxHashMap::<_, usize>::default());

@@ -184,3 +184,9 @@ fn a_noncar_that_changes_column_is_followed_and_compared_with_its_backup() {
     let is_of_actor = |change: &serde_json::Value| change["address"].as_str().unwrap().starts_with("actor/");
     assert!(report["changes"].as_array().unwrap().iter().all(is_of_actor), "{report}");
 }
+
+#[test]
+fn an_edit_says_when_a_meaning_is_the_other_games() {
+    let report = Sandbox::with_samples().line(0, &format!("edit {QUAY} set material/2 surface=passable"));
+    assert!(codes(&report).contains(&"carmageddon/other-game"), "{report}");
+}

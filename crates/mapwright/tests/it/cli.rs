@@ -60,3 +60,12 @@ fn an_edit_warns_of_the_faults_that_it_makes_and_of_no_others() {
     assert!(codes(&sandbox.line(0, "edit ratchet add tie class=999")).contains(&"ratchet/missing-class"));
     assert_eq!(codes(&sandbox.line(0, "edit ratchet set tie/201 name=Tower")), [""; 0]);
 }
+
+#[test]
+fn people_read_the_gravest_finding_first() {
+    let sandbox = Sandbox::with_samples();
+    sandbox.write("short.wad", "PWAD");
+    let output = sandbox.run(&["check", "wrack", "short.wad"]).stdout;
+    let text = String::from_utf8(output).unwrap();
+    assert!(text.starts_with("error[file/truncated]") && text.contains("[wrack/"), "{text}");
+}
