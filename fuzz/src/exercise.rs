@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use mapwright::{Backup, ConvertOptions, Error, Level, OpenOptions, Operation, RenderOptions, Result};
+use mapwright::{Backup, ConvertOptions, Edited, Error, Level, OpenOptions, Operation, RenderOptions, Result};
 use mapwright_core::files::{Location, save};
 use mapwright_core::{Findings, Random, parse_script};
 
@@ -80,7 +80,7 @@ fn write_outputs(level: &Level, out: &Path, random: &mut Random) {
 }
 
 fn change_objects(level: &Level, out: &Path, random: &mut Random) {
-    let (mut entries, mut changed) = (level.objects(), None);
+    let (mut entries, mut script) = (level.objects(), Vec::new());
     random.shuffle(&mut entries);
     for entry in entries.into_iter().take(OBJECTS) {
         let object = level.object(entry.address.clone()).expect("a listed object can be shown");
@@ -93,12 +93,25 @@ fn change_objects(level: &Level, out: &Path, random: &mut Random) {
                 Operation::set(entry.address, editable.map(|property| (&*property.name, property.value.to_json())))
             }
         };
-        changed = level.edit(&[operation]).ok().or(changed);
+        script.push(operation);
     }
-    if let Some(changed) = changed {
+    if let Some(changed) = longest_that_works(level, script) {
         _ = level.diff(&changed.level);
         _ = changed.level.save_as(out.join("changed"));
     }
+}
+
+/// Runs a script without the operations that fail in it.
+fn longest_that_works(level: &Level, mut script: Vec<Operation>) -> Option<Edited> {
+    while !script.is_empty() {
+        let error = match level.edit(&script) {
+            Ok(edited) => return Some(edited),
+            Err(error) => error,
+        };
+        let number = error.finding().message.strip_prefix("operation ")?.split(':').next()?.parse::<usize>().ok()?;
+        script.remove(number - 1);
+    }
+    None
 }
 
 /// Only the generator reads the tags in the notes of rooms.

@@ -73,7 +73,7 @@ const CASES: &[Case] = &[
             EDIT,
             &["carmageddon preprocess track.obj out --game=2", "dump carmageddon/MODELS/TRACK.DAT out/a.json"],
         ],
-        edits: Some(("actor --name &", || json!([step()]))),
+        edits: Some(("actor --name &", || json!([step(), {"op": "copy"}, delete()]))),
     },
     Case {
         path: "forge",
@@ -138,7 +138,7 @@ impl Case {
         (self.write)(&bench, self.root(), size);
         let Some((kind, operations)) = self.edits else { return bench };
         let listed: Json = parse(bench.prepare(&format!("list {path} --kind {kind} --json")).as_bytes()).unwrap();
-        for (side, first) in [("ours", 5), ("theirs", 15)] {
+        for (side, first) in [("ours", 5), ("theirs", 7)] {
             bench.write(&format!("{side}.json"), script(&listed["objects"], first, &operations()).to_string());
             bench.prepare(&format!("edit {path} --script {side}.json -o {side}/{}", self.root()));
         }
@@ -153,10 +153,10 @@ impl Case {
     }
 }
 
-/// A script that applies the operations in turn to every twentieth object.
+/// A script that applies the operations in turn to every fourth object.
 fn script(objects: &Json, first: usize, operations: &Json) -> Json {
     let [objects, operations] = [objects, operations].map(|list| list.as_array().unwrap().iter());
-    let aimed = objects.skip(first).step_by(20).zip(operations.cloned().cycle()).map(|(object, mut operation)| {
+    let aimed = objects.skip(first).step_by(4).zip(operations.cloned().cycle()).map(|(object, mut operation)| {
         operation["address"] = object["address"].clone();
         operation
     });

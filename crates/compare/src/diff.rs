@@ -1,5 +1,6 @@
 //! The differences between two documents, in a person's words.
 
+use mapwright_core::json::Json;
 use mapwright_core::text::{counted, some_of};
 use mapwright_core::{Address, Document, Grid, Identity, Property, Value};
 use rayon::prelude::*;
@@ -15,7 +16,7 @@ const SHOWN_CHARACTERS: usize = 100;
 /// What differs in the objects and cells of two documents.
 pub fn diff(old: &dyn Document, new: &dyn Document) -> Vec<Change> {
     let (old, new) = rayon::join(|| Inventory::of(old), || Inventory::of(new));
-    let matching = Matching::new(&old, &new);
+    let matching = Matching::new(&old, &new).with_reordered();
     let whole = |kind, item: &Item, word: &str| {
         let name = Some(&item.object.name)
             .filter(|name| !name.is_empty())
@@ -50,6 +51,10 @@ fn changes_of(matching: &Matching<'_>, old: usize, new: usize) -> Vec<Change> {
             ..moved
         });
         names.retain(|&name| name != "position");
+    }
+    if changes.is_empty() && names.is_empty() && matching.reordered.contains(&old) {
+        let text = format!("was {}, and is elsewhere in the list now", before.address());
+        changes.push(Change::new(ChangeKind::Changed, Some(address), text));
     }
     for name in names {
         let (from, to) = (before.object.property(name), after.object.property(name));
@@ -101,10 +106,21 @@ fn describe(matching: &Matching<'_>, name: &str, from: Option<&Property>, to: Op
             format!("{name} {}", parts.join(" and "))
         };
     }
+    if let Some((old, new)) = only_difference(&from.value, &to.value) {
+        return format!("{name} has {} in place of {}", shortened(&new.to_string()), shortened(&old.to_string()));
+    }
     match (shown(from), shown(to)) {
         (from, to) if from == to => format!("{name} changed"),
         (from, to) => format!("{name} from {from} to {to}"),
     }
+}
+
+/// The items in which two lists differ, if there is just one such place.
+fn only_difference<'a>(old: &'a Value, new: &'a Value) -> Option<(&'a Json, &'a Json)> {
+    let (Value::Data(old), Value::Data(new)) = (old, new) else { return None };
+    let (old, new) = old.as_array().zip(new.as_array()).filter(|(old, new)| old.len() == new.len())?;
+    let mut differing = old.iter().zip(new).filter(|(old, new)| old != new);
+    differing.next().filter(|_| differing.next().is_none())
 }
 
 /// A property's value for people.

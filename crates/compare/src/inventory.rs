@@ -86,7 +86,10 @@ impl Item {
 impl<'a> Inventory<'a> {
     pub fn of(document: &'a dyn Document) -> Self {
         let identities: FxHashMap<_, _> = document.kinds().into_iter().map(|kind| (kind.name, kind.identity)).collect();
-        let item = |object: Object| {
+        let item = |mut object: Object| {
+            // Only values are compared, and every object of up to three versions is held.
+            object.actions = Vec::new();
+            object.properties.shrink_to_fit();
             let identity = identities.get(object.kind).copied().unwrap_or(Identity::Content);
             let mut item = Item { object, identity, parent: None, parts: Vec::new(), own: 0, whole: 0 };
             let values = item.stored().filter(|property| !is_link(&property.value)).map(|p| (&p.name, Exact(&p.value)));

@@ -6,6 +6,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::align::align;
 use crate::inventory::{Exact, Inventory, Item, is_link};
 
+/// Their links may all differ, and count for half.
+const LEAST_LIKENESS_OF_NAMESAKES: f32 = 1.0 / 3.0;
+
 pub(crate) struct Matching<'a> {
     pub old: &'a Inventory<'a>,
     pub new: &'a Inventory<'a>,
@@ -13,12 +16,14 @@ pub(crate) struct Matching<'a> {
     pub forward: Vec<Option<usize>>,
     /// For each new item, the old one.
     pub backward: Vec<Option<usize>>,
+    /// The old items that are matched out of order.
+    pub reordered: FxHashSet<usize>,
 }
 
 impl<'a> Matching<'a> {
     pub fn new(old: &'a Inventory<'a>, new: &'a Inventory<'a>) -> Self {
-        let mut matching =
-            Self { old, new, forward: vec![None; old.items.len()], backward: vec![None; new.items.len()] };
+        let [forward, backward] = [old, new].map(|side| vec![None; side.items.len()]);
+        let mut matching = Self { old, new, forward, backward, reordered: FxHashSet::default() };
         let mut parents = vec![(None, None)];
         while let Some((old_parent, new_parent)) = parents.pop() {
             for (old_parts, new_parts) in by_kind(old, old_parent, new, new_parent) {
@@ -29,6 +34,26 @@ impl<'a> Matching<'a> {
             }
         }
         matching
+    }
+
+    /// Also matches what has gone to another place in its list, where a name that nothing else has tells it.
+    /// A merge cannot use that, as it has no edit that reorders.
+    pub fn with_reordered(mut self) -> Self {
+        if self.removed().next().is_none() || self.added().next().is_none() {
+            return self;
+        }
+        let [old_names, new_names] = [self.old, self.new].map(unique_names);
+        for from in self.removed().collect::<Vec<_>>() {
+            let key = (self.old.items[from].object.kind, &*self.old.items[from].object.name);
+            if let (Some(Some(_)), Some(&Some(to))) = (old_names.get(&key), new_names.get(&key))
+                && self.backward[to].is_none()
+                && self.likeness(&self.old.items[from], &self.new.items[to]) >= LEAST_LIKENESS_OF_NAMESAKES
+            {
+                (self.forward[from], self.backward[to]) = (Some(to), Some(from));
+                self.reordered.insert(from);
+            }
+        }
+        self
     }
 
     fn pair(&self, old: &[usize], new: &[usize]) -> Vec<(usize, usize)> {
@@ -109,6 +134,18 @@ impl<'a> Matching<'a> {
     pub fn added(&self) -> impl Iterator<Item = usize> {
         unmatched_tops(self.new, &self.backward)
     }
+}
+
+/// The named items that have only an index, no parent and no parts; `None` where several share a name.
+fn unique_names<'a>(inventory: &'a Inventory<'_>) -> FxHashMap<(&'static str, &'a str), Option<usize>> {
+    let is_loose = |item: &Item| item.identity == Identity::Content && item.parent.is_none() && item.parts.is_empty();
+    let mut names = FxHashMap::default();
+    for (number, item) in
+        inventory.items.iter().enumerate().filter(|(_, it)| is_loose(it) && !it.object.name.is_empty())
+    {
+        names.entry((item.object.kind, &*item.object.name)).and_modify(|taken| *taken = None).or_insert(Some(number));
+    }
+    names
 }
 
 fn unmatched_tops(inventory: &Inventory<'_>, partners: &[Option<usize>]) -> impl Iterator<Item = usize> {

@@ -96,6 +96,13 @@ pub trait Editable: Document {
     /// After a failure the snapshot is thrown away, so it may be left half changed.
     fn apply(&mut self, edit: &Edit<'_>, outcome: &mut Outcome) -> Result<()>;
 
+    /// Ends a run of edits. What would cost a pass over the level for each edit, such as closing the gap that a
+    /// deletion leaves, is only noted by [`Editable::apply`] and is done here for all of them. Until then the
+    /// document need only take more edits and describe single objects.
+    fn settle(&mut self, _outcome: &mut Outcome) -> Result<()> {
+        Ok(())
+    }
+
     /// Works out again what depends on many objects together, after a merge has changed them one by one.
     fn finish_merge(&mut self) {}
 

@@ -42,6 +42,8 @@ pub struct Format {
     pub verified: &'static str,
     /// Whether a search of a folder or archive for levels should take its files.
     pub is_level: bool,
+    /// If its level is merely the files of some formats in one folder, those. Other levels may lie beside them.
+    pub loose_files: &'static [&'static Format],
     /// How to read it.
     pub reading: Option<Reading>,
     /// Whether its documents are [`Editable`](crate::Editable).
@@ -49,6 +51,8 @@ pub struct Format {
     /// Makes the files of a conversion, relative to the folder of [`Export::file_name`]. If the source has several
     /// levels and the format takes only one, it fails with a `level/` code and is asked again with a single one.
     pub export: Option<Exporter>,
+    /// What `export` can be given.
+    pub takes: Takes,
     /// Whether `export` keeps a scene's lightmap.
     pub holds_lightmap: bool,
     /// Whether what `export` makes is played in a game, and not only looked at.
@@ -59,6 +63,19 @@ pub struct Format {
     pub build: Option<Builder>,
     /// How to look inside it, if it is an archive.
     pub archive: Option<ArchiveCodec>,
+}
+
+/// What a format is made from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Takes {
+    /// A 3D level.
+    Geometry,
+    /// Any level.
+    Level,
+    /// A file of pictures.
+    Pictures,
+    /// A level of its own family.
+    Family,
 }
 
 type Exporter = fn(&Export<'_>, &mut Findings) -> Result<Vec<OutputFile>>;
@@ -76,9 +93,11 @@ impl Format {
             patterns: &[],
             verified: "",
             is_level: true,
+            loose_files: &[],
             reading: None,
             editable: false,
             export: None,
+            takes: Takes::Geometry,
             holds_lightmap: false,
             is_played: false,
             export_options: &[],

@@ -25,10 +25,12 @@ mod random;
 
 pub use address::Address;
 pub use document::{Document, Editable, Info, LevelName, Overlay, Saved, SceneRequest, describe_nodes};
-pub use edit::{Axis, Cell, Edit, Operation, Outcome, Renumbering, apply_operations, parse_script};
+pub use edit::{
+    Axis, Cell, Edit, Moment, Operation, Outcome, Rearrangement, Renumbering, apply_operations, parse_script,
+};
 pub use error::{Context, Error, Result};
 pub use finding::{Finding, Findings, Fix, Place, Severity};
-pub use format::{ArchiveCodec, Export, Family, Format, Input, Probe, Reading, Sample, Verdict};
+pub use format::{ArchiveCodec, Export, Family, Format, Input, Probe, Reading, Sample, Takes, Verdict};
 pub use memo::Memo;
 pub use object::{
     Action, Area, Entry, Grid, GridLayer, Identity, Kind, Object, Palette, PalettePage, Property, Swatch, Type, Value,

@@ -98,10 +98,8 @@ impl Desk {
 
 /// Where the addresses are after an edit: what it made, or else what is left of the selection.
 pub(crate) fn selection_after(outcome: &Outcome, selection: &[Address]) -> Vec<Address> {
-    match outcome.created.is_empty() {
-        true => selection.iter().filter_map(|address| outcome.follow(address)).collect(),
-        false => outcome.created.clone(),
-    }
+    let created = outcome.created();
+    if created.is_empty() { selection.iter().filter_map(|address| outcome.follow(address)).collect() } else { created }
 }
 
 fn choose(root: &Snapshot, wanted: Option<&str>) -> Result<Shown> {

@@ -9,7 +9,7 @@ use flate2::write::ZlibEncoder;
 use mapwright_core::files::OutputFile;
 use mapwright_core::json::{Json, json};
 use mapwright_core::text::escape_markup;
-use mapwright_core::{Error, Export, Family, Findings, Format, Result};
+use mapwright_core::{Error, Export, Family, Findings, Format, Result, Takes};
 
 use crate::message::Message;
 use crate::picture::{Sent, send_entries, send_scene};
@@ -22,6 +22,7 @@ static FORMAT: Format = Format {
     verified: "opened offline in Chromium",
     is_level: false,
     export: Some(export),
+    takes: Takes::Level,
     ..Format::named("html", "web page with a viewer", &["html", "htm"])
 };
 

@@ -77,8 +77,8 @@ pub(crate) fn new_faults(before: &Level, after: &Level) -> Vec<Finding> {
 
 fn take(level: Location, format: &Format, targets: &mut Vec<Location>, findings: &mut Findings) {
     targets.push(level.clone());
-    if let Some(own) = formats::loose_files_of(format) {
-        gather(&level, own, targets, findings);
+    if !format.loose_files.is_empty() {
+        gather(&level, format.loose_files, targets, findings);
     }
 }
 

@@ -1,11 +1,14 @@
 //! A level into another format.
 
+use std::cell::LazyCell;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use mapwright_core::files::{Backup, Content, Location, OutputFile, save, split_path};
 use mapwright_core::scene::UniqueNames;
-use mapwright_core::{Context, Error, Export, Finding, Findings, Format, Options, Progress, Result, SceneRequest};
+use mapwright_core::{
+    Context, Error, Export, Finding, Findings, Format, Options, Progress, Result, SceneRequest, Takes,
+};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -130,13 +133,29 @@ impl Level {
     pub(crate) fn target(&self, options: &ConvertOptions, output: &Path) -> Result<&'static Format> {
         let own = Some(self.document.format()).filter(|format| format.editable);
         let candidates = own.into_iter().chain(formats::all().filter(|format| format.export.is_some()));
-        let target = formats::choose(candidates, options.format.as_deref(), output)?;
+        let target = formats::choose(candidates, options.format.as_deref(), output, self.fitting_targets())?;
         formats::check_options(&options.options, &target.export_options.iter().collect::<Vec<_>>(), target.title)?;
         match options.scale {
             Some(scale) if !(1e-6..=1e6).contains(&scale) => {
                 Err(Error::new("usage/option", format!("a scale of {scale} is not between 0.000001 and 1000000")))
             }
             _ => Ok(target),
+        }
+    }
+
+    /// Tells which formats can be made from it. That takes a scene, which is built only when asked.
+    fn fitting_targets(&self) -> impl Fn(&Format) -> bool {
+        let is_flat = LazyCell::new(|| {
+            let first = self.maps().first().map_or_else(|| Ok(self.clone()), |name| self.select(name));
+            let scene = first.and_then(|level| level.scene(&SceneRequest::default(), &mut Findings::default()));
+            scene.ok().map(|scene| scene.tiles.is_some())
+        });
+        move |target| match target.takes {
+            _ if target.id == self.format() => true,
+            Takes::Geometry => *is_flat == Some(false),
+            Takes::Level => is_flat.is_some(),
+            Takes::Pictures => !self.document.pictures(&mut Findings::default()).is_empty(),
+            Takes::Family => formats::are_related(target, self.document.format()),
         }
     }
 

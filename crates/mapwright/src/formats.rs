@@ -38,13 +38,6 @@ fn archive_format(probe: &Probe<'_>) -> Option<&'static Format> {
     all().find(|format| format.archive.as_ref().is_some_and(|archive| (archive.detect)(probe)))
 }
 
-/// For a level that is merely the files of some formats in one folder, those formats. Other levels may lie beside them.
-pub(crate) fn loose_files_of(format: &Format) -> Option<&'static [&'static Format]> {
-    use mapwright_wow::{ADT, FOLDER, WLQ, WLW};
-    static OWN: [&Format; 3] = [&WLW, &WLQ, &ADT];
-    (format.id == FOLDER.id).then_some(&OWN)
-}
-
 /// Content decides. A name counts only when no format knows the content.
 pub(crate) fn detect(location: &Location) -> Result<Detected> {
     let probe = Probe { location, head: &head(location)? };
@@ -86,17 +79,18 @@ pub(crate) fn extension_of(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
-/// The one of the candidates that has this id, or else the extension of `path`.
+/// The one of the candidates that has this id, or else the extension of `path`. A failure suggests those that `fit`.
 pub(crate) fn choose(
     candidates: impl Iterator<Item = &'static Format> + Clone,
     id: Option<&str>,
     path: &Path,
+    fits: impl Fn(&Format) -> bool,
 ) -> Result<&'static Format> {
     let wanted = id.map_or_else(|| extension_of(path), str::to_lowercase);
     let by_id = candidates.clone().find(|format| id.is_some() && format.id == wanted);
     by_id.or_else(|| candidates.clone().find(|format| format.extensions.contains(&wanted.as_str()))).ok_or_else(|| {
-        let mut known: Vec<&str> =
-            candidates.filter_map(|f| if id.is_some() { Some(f.id) } else { f.extensions.first().copied() }).collect();
+        let name = |format: &Format| if id.is_some() { Some(format.id) } else { format.extensions.first().copied() };
+        let mut known: Vec<&str> = candidates.filter(|format| fits(format)).filter_map(name).collect();
         known.sort_unstable();
         known.dedup();
         let message = match (id, wanted.as_str()) {
@@ -106,6 +100,11 @@ pub(crate) fn choose(
         };
         Error::new("format/unknown", message).in_file(path).suggest(&wanted, known)
     })
+}
+
+pub(crate) fn are_related(one: &Format, other: &Format) -> bool {
+    let has = |family: &Family, format: &Format| family.formats.iter().any(|member| member.id == format.id);
+    FAMILIES.iter().any(|family| has(family, one) && has(family, other))
 }
 
 /// The options that any format takes for opening.

@@ -130,8 +130,12 @@ impl Level {
         let named: BTreeSet<&Address> = operations.iter().filter_map(Operation::address).collect();
         let followed = named.into_iter().filter_map(|from| Some((from.clone(), outcome.follow(from)?)));
         let renumbered = followed.filter(|(from, to)| from != to).collect();
-        let findings = self.about_this(outcome.findings).collect();
-        Ok(Edited { level, created: outcome.created, renumbered, findings })
+        Ok(Edited {
+            level,
+            created: outcome.created(),
+            renumbered,
+            findings: self.about_this(outcome.findings).collect(),
+        })
     }
 
     /// In a project, an address that is not found most often lacks its level.

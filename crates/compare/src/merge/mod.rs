@@ -174,10 +174,9 @@ fn move_aside(base: &Inventory<'_>, ours: &Inventory<'_>, theirs: &Inventory<'_>
         });
         let id = highest.saturating_add(1);
         let (to, mut trial) = (Address::new(prefix, id), snapshot(&*document)?);
-        if trial
-            .apply(&Edit::Renumber { address: item.address().clone(), to: to.clone() }, &mut Outcome::default())
-            .is_ok()
-        {
+        let (edit, outcome) =
+            (Edit::Renumber { address: item.address().clone(), to: to.clone() }, &mut Outcome::default());
+        if trial.apply(&edit, outcome).and_then(|()| trial.settle(outcome)).is_ok() {
             (document, *highest) = (trial, id);
             renumbered.push((item.address().clone(), to));
         }

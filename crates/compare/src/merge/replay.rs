@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use mapwright_core::{Address, Edit, Editable, Error, Identity, Outcome, Value, Values};
+use mapwright_core::{Address, Edit, Editable, Error, Identity, Moment, Outcome, Value, Values};
 use rayon::prelude::*;
 
 use super::Conflict;
@@ -25,8 +25,10 @@ pub(super) fn replay(plan: &Plan<'_>) -> Attempt<Box<dyn Editable>> {
     let document = super::snapshot(plan.ours.new.document).map_err(|error| failure(None, error))?;
     let mut replay = Replay { plan, document, outcome: Outcome::default(), imported: BTreeMap::new() };
     replay.delete()?;
+    replay.settle()?;
     plan.imports.iter().try_for_each(|import| replay.import(import))?;
-    replay.settle_values()?;
+    replay.settle()?;
+    replay.set_values()?;
     for painting in plan.paintings.iter().filter(|painting| !painting.cells.is_empty()) {
         let address = replay.require(&Key::Ours(painting.item))?;
         replay.apply(
@@ -34,6 +36,7 @@ pub(super) fn replay(plan: &Plan<'_>) -> Attempt<Box<dyn Editable>> {
             &Edit::PutCells { address: address.clone(), layer: painting.layer, cells: painting.cells.clone() },
         )?;
     }
+    replay.settle()?;
     let (expected, count) = (replay.keys().count(), replay.document.entries().len());
     if count != expected {
         return Err(failure(None, format!("it would have {count} objects and not {expected}")));
@@ -46,13 +49,17 @@ struct Replay<'a> {
     plan: &'a Plan<'a>,
     document: Box<dyn Editable>,
     outcome: Outcome,
-    /// For each of their items that was brought in, its address then and how many renumberings came before.
-    imported: BTreeMap<usize, (Address, usize)>,
+    /// For each of their items that was brought in, its address then.
+    imported: BTreeMap<usize, (Address, Moment)>,
 }
 
 impl Replay<'_> {
     fn apply(&mut self, address: &Address, edit: &Edit<'_>) -> Attempt<()> {
         self.document.apply(edit, &mut self.outcome).map_err(|error: Error| failure(Some(address), error))
+    }
+
+    fn settle(&mut self) -> Attempt<()> {
+        self.document.settle(&mut self.outcome).map_err(|error| failure(None, error))
     }
 
     fn item(&self, key: &Key) -> Option<&Item> {
@@ -110,23 +117,22 @@ impl Replay<'_> {
             (None, Some((list, _))) if item.identity == Identity::Content => Address::new(list, i32::MAX),
             (None, _) => wanted,
         };
-        self.outcome.created.clear();
         self.apply(
             item.address(),
             &Edit::Import { source: theirs.document, from: item.address().clone(), at: at.clone() },
         )?;
-        let made =
-            self.outcome.created.first().filter(|&made| item.identity != Identity::Address || *made == at).cloned();
+        let made = self.outcome.take_created().into_iter().next();
+        let made = made.filter(|made| item.identity != Identity::Address || *made == at);
         let made = made.ok_or_else(|| failure(Some(item.address()), "it cannot keep its id"))?;
         for part in theirs.subtree(import.item) {
             let address = format!("{made}{}", theirs.items[part].address().below(item.address()).unwrap_or_default());
-            self.imported.insert(part, (address.into(), self.outcome.renumberings.len()));
+            self.imported.insert(part, (address.into(), self.outcome.now()));
         }
         Ok(())
     }
 
     /// Sets what differs from the plan until nothing does.
-    fn settle_values(&mut self) -> Attempt<()> {
+    fn set_values(&mut self) -> Attempt<()> {
         let planned =
             self.plan.values.keys().copied().map(Key::Ours).chain(self.imported.keys().copied().map(Key::Theirs));
         let mut keys: Vec<Key> = planned.collect();
@@ -155,6 +161,7 @@ impl Replay<'_> {
                 });
                 self.apply(&address, &Edit::Set { address: address.clone(), values })?;
             }
+            self.settle()?;
             keys = self.keys().collect();
         }
         Ok(())

@@ -2,11 +2,13 @@
 
 mod operation;
 mod outcome;
+mod rearrangement;
 mod run;
 mod shifts;
 
 pub use operation::{Axis, Operation, parse_script};
-pub use outcome::{Outcome, Renumbering};
+pub use outcome::{Moment, Outcome, Renumbering};
+pub use rearrangement::Rearrangement;
 pub use run::apply_operations;
 
 use crate::{Address, Area, Document, Error, Values};

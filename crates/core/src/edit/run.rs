@@ -4,10 +4,10 @@ use serde_json::Map;
 
 use super::operation::Step;
 use crate::json::Json;
-use crate::text::counted;
+use crate::text::{counted, some_of};
 use crate::{
-    Address, Area, Context, Document, Edit, Editable, Error, Object, Operation, Outcome, Property, Result, Type, Value,
-    Values,
+    Address, Area, Context, Document, Edit, Editable, Error, Moment, Object, Operation, Outcome, Property, Result,
+    Type, Value, Values,
 };
 
 /// A snapshot of `document` with all of the operations applied. Their addresses name objects as they stood before
@@ -23,6 +23,7 @@ pub fn apply_operations(document: &dyn Document, operations: &[Operation]) -> Re
         let applied = checked.and_then(|edit| snapshot.apply(&edit, &mut outcome));
         if operations.len() > 1 { applied.within(|| format!("operation {number}"))? } else { applied? }
     }
+    snapshot.settle(&mut outcome)?;
     Ok((snapshot, outcome))
 }
 
@@ -43,8 +44,8 @@ impl Checker<'_> {
             Step::Move { address, to, by } => {
                 let object = self.find(address)?;
                 let position = match (to, by) {
-                    (Some(to), None) => placed(&object, to, |_, new| new)?,
-                    (None, Some(by)) => placed(&object, by, |old, offset| old + offset)?,
+                    (Some(to), None) => self.placed(&object, to, |_, new| new)?,
+                    (None, Some(by)) => self.placed(&object, by, |old, offset| old + offset)?,
                     _ => return Err(Error::new("edit/bad-value", "a move takes either `to` or `by`")),
                 };
                 Edit::Set {
@@ -64,7 +65,7 @@ impl Checker<'_> {
             }
             Step::Copy { address, to } => {
                 let object = self.find(address)?;
-                let to = to.as_ref().map(|to| placed(&object, to, |_, new| new)).transpose()?;
+                let to = to.as_ref().map(|to| self.placed(&object, to, |_, new| new)).transpose()?;
                 Edit::Copy { address: object.address, to }
             }
             Step::Delete { address } => Edit::Delete { address: self.find(address)?.address },
@@ -90,13 +91,48 @@ impl Checker<'_> {
             self.now.kinds().into_iter().filter_map(|kind| Some((kind.name, kind.template?))).collect();
         let Some((kind, template)) = addable.iter().find(|(name, _)| *name == kind) else {
             let error = Error::new("edit/unknown-kind", format!("no `{kind}` can be added here"));
-            return Err(error.suggest(kind, addable.iter().map(|(name, _)| *name)));
+            let mut parameters = addable.iter().flat_map(|(name, template)| template.iter().map(move |it| (name, it)));
+            return Err(match parameters.find(|(_, it)| it.help.split(' ').any(|word| word == kind)) {
+                Some((name, it)) => error.advise(format!("see `add {name} {}=...`: {}", it.name, it.help)),
+                None => error.suggest(kind, addable.iter().map(|(name, _)| *name)),
+            });
         };
         Ok(Edit::Add { kind, values: self.with_defaults(template, given)? })
     }
 
+    /// The object's position, combined with the given numbers. A last coordinate that is left out stays.
+    fn placed(&self, object: &Object, given: &[f64], combine: fn(f64, f64) -> f64) -> Result<Vec<f64>> {
+        let Some(property) = object.property("position") else {
+            return Err(self.has_no_position(object));
+        };
+        if !property.editable {
+            return Err(Error::new(
+                "edit/unsupported",
+                format!("`{}` cannot be moved{}", object.address, reason(property)),
+            ));
+        }
+        let mut position = property.value.numbers()?.to_vec();
+        position.iter_mut().zip(given).for_each(|(old, &new)| *old = combine(*old, new));
+        if !(2..=position.len()).contains(&given.len()) || position.iter().any(|&number| !(number as f32).is_finite()) {
+            let message =
+                format!("the position of `{}` is {}", object.address, counted(position.len(), "finite number"));
+            return Err(Error::new("edit/bad-value", message));
+        }
+        Ok(position)
+    }
+
+    fn has_no_position(&self, object: &Object) -> Error {
+        let error = Error::new("edit/unsupported", format!("`{}` has no position to change", object.address));
+        let can_move = |linked: &Object| linked.property("position").is_some_and(|position| position.editable);
+        let linked = object.properties.iter().flat_map(|property| property.value.links());
+        match some_of(linked.filter(|link| self.now.object(link).as_ref().is_some_and(can_move)), 8) {
+            none if none.is_empty() => error,
+            movable => error.advise(format!("these belong to it and have one: {movable}")),
+        }
+    }
+
     fn find(&self, address: &Address) -> Result<Object> {
-        if self.outcome.renumberings.is_empty() {
+        if self.outcome.now() == Moment::default() {
             return self.now.require(address);
         }
         let Some(original) = self.before.object(address) else { return self.now.require(address) };
@@ -141,26 +177,6 @@ impl Checker<'_> {
 /// The help of a property that cannot be set says why.
 fn reason(property: &Property) -> String {
     if property.help.is_empty() { String::new() } else { format!(" ({})", property.help) }
-}
-
-/// The object's position, combined with the given numbers. A last coordinate that is left out stays.
-fn placed(object: &Object, given: &[f64], combine: fn(f64, f64) -> f64) -> Result<Vec<f64>> {
-    let Some(property) = object.property("position") else {
-        return Err(Error::new("edit/unsupported", format!("`{}` has no position to change", object.address)));
-    };
-    if !property.editable {
-        return Err(Error::new(
-            "edit/unsupported",
-            format!("`{}` cannot be moved{}", object.address, reason(property)),
-        ));
-    }
-    let mut position = property.value.numbers()?.to_vec();
-    position.iter_mut().zip(given).for_each(|(old, &new)| *old = combine(*old, new));
-    if !(2..=position.len()).contains(&given.len()) || position.iter().any(|&number| !(number as f32).is_finite()) {
-        let message = format!("the position of `{}` is {}", object.address, counted(position.len(), "finite number"));
-        return Err(Error::new("edit/bad-value", message));
-    }
-    Ok(position)
 }
 
 fn rectangle(numbers: &[u32]) -> Result<Area> {

@@ -13,6 +13,14 @@ impl Shift {
         Self(vec![(i64::MIN, Some(0)), (index, None), (index.saturating_add(1), Some(0))])
     }
 
+    pub fn of_table(indices: &[Option<usize>]) -> Self {
+        let listed = (0..).zip(indices).map(|(old, new)| (old, new.map(|new| new as i64 - old)));
+        let mut runs: Vec<_> =
+            [(i64::MIN, Some(0))].into_iter().chain(listed).chain([(indices.len() as i64, Some(0))]).collect();
+        runs.dedup_by_key(|run| run.1);
+        Self(runs)
+    }
+
     fn run_of(&self, index: i64) -> usize {
         self.0.partition_point(|&(start, _)| start <= index) - 1
     }
@@ -44,11 +52,13 @@ pub(super) struct Shifts {
     times: Vec<usize>,
     /// Each change alone, then each pair of them as one, then each four, and so on.
     levels: Vec<Vec<Shift>>,
+    has_moves: bool,
 }
 
 impl Shifts {
     pub fn push(&mut self, time: usize, mut shift: Shift) {
         self.times.push(time);
+        self.has_moves |= shift.0.iter().any(|run| run.1.is_some_and(|by| by != 0));
         for level in &mut self.levels {
             level.push(shift);
             match &level[level.len() & !1..] {
@@ -57,6 +67,11 @@ impl Shifts {
             }
         }
         self.levels.push(vec![shift]);
+    }
+
+    /// Whether any item has had another index, and not only been removed.
+    pub fn has_moves(&self) -> bool {
+        self.has_moves
     }
 
     /// What the changes from a time on make of an index.

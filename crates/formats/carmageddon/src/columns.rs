@@ -58,8 +58,17 @@ impl Grid {
 
     /// How far a box reaches beyond a cell, in cells.
     pub fn overhang(&self, cell: UVec2, bounds: Bounds) -> f32 {
-        let in_cells = |point: Vec3| (point.xz() - self.origin) / self.cell_size - cell.as_vec2();
-        (-in_cells(bounds.min)).max(in_cells(bounds.max) - 1.0).max_element().max(0.0)
+        self.reach_beyond_cells(cell, cell + 1, bounds)
+    }
+
+    /// How far a box reaches beyond the whole grid, in cells.
+    pub fn reach_beyond(&self, bounds: Bounds) -> f32 {
+        self.reach_beyond_cells(UVec2::ZERO, self.columns, bounds)
+    }
+
+    fn reach_beyond_cells(&self, first: UVec2, end: UVec2, bounds: Bounds) -> f32 {
+        let in_cells = |point: Vec3| (point.xz() - self.origin) / self.cell_size;
+        (first.as_vec2() - in_cells(bounds.min)).max(in_cells(bounds.max) - end.as_vec2()).max_element().max(0.0)
     }
 }
 
@@ -82,6 +91,13 @@ impl Column {
         let mut words = after_sign.unwrap_or(actor.name()).split_whitespace();
         let cell = UVec2::new(words.next()?.parse().ok()?, words.next()?.parse().ok()?);
         cell.cmplt(columns).all().then_some(Self { actor: actor.number, cell, is_billboards: after_sign.is_some() })
+    }
+
+    /// All of a tree's columns, though its actors may be out of order.
+    pub fn all(tree: Tree<'_>, columns: UVec2) -> impl Iterator<Item = Self> {
+        let of = move |actor: Actor<'_>| actor.parent().and_then(|_| Self::of(actor, columns));
+        tree.iter()
+            .filter_map(move |actor| of(actor).filter(|_| actor.lineage().skip(1).all(|above| of(above).is_none())))
     }
 
     /// The column that each actor is or lies in. The game's search does not go below a match.

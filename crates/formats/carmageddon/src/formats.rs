@@ -5,7 +5,7 @@ use mapwright_core::files::{Location, OutputFile};
 use mapwright_core::json::{self, Json};
 use mapwright_core::text::{decode, require_plain};
 use mapwright_core::{
-    ArchiveCodec, Document, Error, Export, Finding, Findings, Format, Input, Probe, Reading, Result, Verdict,
+    ArchiveCodec, Document, Error, Export, Finding, Findings, Format, Input, Probe, Reading, Result, Takes, Verdict,
 };
 
 use crate::Game;
@@ -32,6 +32,7 @@ pub static PIX: Format = Format {
     reading: Some(Reading { detect: detect_pix, open: |input, _| open(&PIX, input), options: &[] }),
     editable: true,
     export: Some(export_pix),
+    takes: Takes::Pictures,
     build: Some(build_brender),
     ..Format::named("pix", "Carmageddon pixelmaps", &["pix", "p08", "p16"])
 };

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use mapwright_core::files::{Location, OutputFile};
 use mapwright_core::scene::{Image, ImageFiles, Scene};
-use mapwright_core::{Document, Error, Export, Findings, Format, Info, Reading, Result, SceneRequest, Verdict};
+use mapwright_core::{Document, Error, Export, Findings, Format, Info, Reading, Result, SceneRequest, Takes, Verdict};
 
 pub(crate) static PNG: Format = Format {
     verified: "pictures made by the tests",
@@ -14,6 +14,7 @@ pub(crate) static PNG: Format = Format {
         options: &[],
     }),
     export: Some(export),
+    takes: Takes::Pictures,
     is_level: false,
     ..Format::named("png", "PNG picture", &["png"])
 };

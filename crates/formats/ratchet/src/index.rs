@@ -1,5 +1,7 @@
 //! The objects of a scene, and the numbers that the game will know them by.
 
+use std::ops::Range;
+
 use mapwright_core::{Address, Result};
 use rustc_hash::FxHashMap;
 
@@ -17,6 +19,8 @@ pub(crate) struct Item {
     /// Whether it is its node's first object, which stands for the name and the transform too.
     pub owns_node: bool,
     pub is_active: bool,
+    /// Whether the present run of edits has deleted it.
+    pub is_gone: bool,
     /// Its `RCVersion`, or 0.
     pub game: i64,
     /// Its index in the built level, if PVars can point at it.
@@ -29,51 +33,91 @@ impl Item {
     }
 }
 
-#[derive(Debug, Default)]
+/// What hangs on a node.
+#[derive(Clone, Debug)]
+struct Branch {
+    items: Range<usize>,
+    children: Vec<usize>,
+}
+
+/// While a run of edits lasts, no object loses its number: new ones are counted on from the last, and deleted ones
+/// are only marked. So the indices in PVars stay valid, and are put right once, at its end.
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Index {
     pub tree: Tree,
-    /// Depth first.
+    /// In the order of their nodes.
     pub items: Vec<Item>,
     pub settings: Option<Id>,
+    branches: Vec<Branch>,
     by_id: FxHashMap<Id, usize>,
+    by_kind: FxHashMap<Kind, Vec<usize>>,
     numbered: FxHashMap<(Kind, i64), Vec<Id>>,
 }
 
 impl Index {
     pub fn of(file: &SceneFile) -> Result<Self> {
-        let tree = Tree::of(file)?;
         let mut index = Self::default();
-        for (at, node) in tree.nodes.iter().enumerate() {
-            let first = index.items.len();
-            for &id in node.blocks.iter().filter(|&&id| file.block(id).class == class::SCRIPT) {
-                let kind = Kind::of_script(&file.block(id).ties().script);
-                if let Some(kind) = kind.filter(|&kind| kind != Kind::Settings || index.settings.is_none()) {
-                    let game = if kind.has_pvars() { file.get(id, "RCVersion").integer() } else { 0 };
-                    index.add(id, kind, game, at, node);
-                }
-            }
-            if index.items.len() == first {
-                index.add(node.id, Kind::Group, 0, at, node);
-            }
-        }
-        Ok(Self { tree, ..index })
+        Tree::of(file)?.nodes.into_iter().for_each(|node| index.push(file, node));
+        Ok(index)
     }
 
-    fn add(&mut self, id: Id, kind: Kind, game: i64, at: usize, node: &Node) {
-        let number = (kind.is_numbered() && node.is_active).then(|| {
-            let peers = self.numbered.entry((kind, game)).or_default();
-            peers.push(id);
-            peers.len() as i32 - 1
-        });
+    /// Adds a node whose parent is here already.
+    pub fn push(&mut self, file: &SceneFile, node: Node) {
+        let (at, first) = (self.tree.nodes.len(), self.items.len());
+        for &id in node.blocks.iter().filter(|&&id| file.block(id).class == class::SCRIPT) {
+            let kind = Kind::of_script(&file.block(id).ties().script);
+            if let Some(kind) = kind.filter(|&kind| kind != Kind::Settings || self.settings.is_none()) {
+                self.add(id, kind, if kind.has_pvars() { file.get(id, "RCVersion").integer() } else { 0 }, at);
+            }
+        }
+        if self.items.len() == first {
+            self.add(node.id, Kind::Group, 0, at);
+        }
+        node.parent.into_iter().for_each(|parent| self.branches[parent].children.push(at));
+        self.branches.push(Branch { items: first..self.items.len(), children: Vec::new() });
+        self.tree.nodes.push(node);
+        self.update_activity(file, at);
+    }
+
+    fn add(&mut self, id: Id, kind: Kind, game: i64, node: usize) {
         if kind == Kind::Settings {
             self.settings = Some(id);
         }
-        let owns_node = self.items.last().is_none_or(|last| last.node != at);
+        let owns_node = self.items.last().is_none_or(|last| last.node != node);
         self.by_id.insert(id, self.items.len());
-        self.items.push(Item { id, kind, node: at, owns_node, is_active: node.is_active, game, number });
+        self.by_kind.entry(kind).or_default().push(self.items.len());
+        self.items.push(Item { id, kind, node, owns_node, is_active: false, is_gone: false, game, number: None });
+    }
+
+    /// Works out which objects on and below a node are active, and numbers those that have no number.
+    pub fn update_activity(&mut self, file: &SceneFile, top: usize) {
+        for at in self.subtree(top) {
+            let (node, is_on) =
+                (&self.tree.nodes[at], |parent: usize| self.items[self.branches[parent].items.start].is_active);
+            let is_active = node.is_switched_on(file) && node.parent.is_none_or(is_on);
+            for item in self.items[self.branches[at].items.clone()].iter_mut().filter(|item| !item.is_gone) {
+                item.is_active = is_active;
+                if is_active && item.kind.is_numbered() && item.number.is_none() {
+                    let peers = self.numbered.entry((item.kind, item.game)).or_default();
+                    item.number = Some(peers.len() as i32);
+                    peers.push(item.id);
+                }
+            }
+        }
+    }
+
+    pub fn mark_gone(&mut self, item: Item) {
+        let on_node = &mut self.items[self.branches[item.node].items.clone()];
+        for same in on_node.iter_mut().filter(|other| other.id == item.id) {
+            (same.is_gone, same.is_active) = (true, false);
+        }
     }
 
     pub fn get(&self, id: Id) -> Option<Item> {
+        self.even_if_gone(id).filter(|item| !item.is_gone)
+    }
+
+    pub fn even_if_gone(&self, id: Id) -> Option<Item> {
         self.by_id.get(&id).map(|&at| self.items[at])
     }
 
@@ -88,19 +132,36 @@ impl Index {
         }
     }
 
+    pub fn all(&self, kind: Kind) -> impl Iterator<Item = Item> {
+        self.by_kind.get(&kind).into_iter().flatten().map(|&at| self.items[at]).filter(|item| !item.is_gone)
+    }
+
     /// The objects of a kind that will be in the built level.
     pub fn active(&self, kind: Kind) -> impl Iterator<Item = Item> {
-        self.items.iter().copied().filter(move |item| item.kind == kind && item.is_active)
+        self.all(kind).filter(|item| item.is_active)
+    }
+
+    pub fn on(&self, node: usize) -> impl Iterator<Item = Item> {
+        self.items[self.branches[node].items.clone()].iter().copied().filter(|item| !item.is_gone)
+    }
+
+    /// A node and all below it, depth first.
+    pub fn subtree(&self, node: usize) -> Vec<usize> {
+        let (mut all, mut next) = (Vec::new(), vec![node]);
+        while let Some(node) = next.pop() {
+            all.push(node);
+            next.extend(self.branches[node].children.iter().rev().filter(|&&child| self.on(child).next().is_some()));
+        }
+        all
     }
 
     /// The objects on a node and on all below it.
-    pub fn below(&self, node: usize) -> &[Item] {
-        let first = |node| self.items.partition_point(|item| item.node < node);
-        &self.items[first(node)..first(self.tree.nodes[node].end)]
+    pub fn below(&self, node: usize) -> impl Iterator<Item = Item> {
+        self.subtree(node).into_iter().flat_map(|node| self.on(node))
     }
 
     pub fn parent(&self, item: Item) -> Option<Item> {
-        self.below(self.tree.nodes[item.node].parent?).first().copied()
+        self.on(self.tree.nodes[item.node].parent?).next()
     }
 
     /// What an index in the PVars of an object of `game` points at. Each game counts its own mobys.
@@ -111,7 +172,7 @@ impl Index {
 
     /// The index that the PVars of an object of `game` must hold to point at `target`; -1 if none can.
     pub fn number(&self, kind: Kind, game: i64, target: Id) -> i32 {
-        let target = self.of_kind(target, kind).filter(|target| kind != Kind::Moby || target.game == game);
+        let target = self.even_if_gone(target).filter(|it| it.kind == kind && (kind != Kind::Moby || it.game == game));
         target.and_then(|target| target.number).unwrap_or(-1)
     }
 }

@@ -132,7 +132,7 @@ impl Project {
     /// Makes `matrix` the placed matrix, with the reflection taking what a transform cannot hold.
     pub(crate) fn place(&mut self, item: Item, matrix: DAffine3) -> Result<()> {
         self.place_node(item, matrix)?;
-        self.settle(item, matrix)
+        self.reflect_to(item, matrix)
     }
 
     /// Drops the shear, and keeps the position and as much of the rotation and size as a transform can hold.
@@ -156,19 +156,19 @@ impl Project {
     /// Applies a world-space `change`, whose effect on the local rotation and scale is `reshape`. Reflections do not
     /// follow their objects, so each one at or below the node is worked out anew.
     fn transform(&mut self, item: Item, change: DAffine3, reshape: impl Fn(Trs) -> Trs) -> Result<()> {
-        let reflected = self.index.below(item.node).iter().copied().filter(|&below| self.is_reflected(below));
+        let reflected = self.index.below(item.node).filter(|&below| self.is_reflected(below));
         let wanted: Vec<_> = reflected.map(|below| (below, self.reflection(below), self.placed(below))).collect();
         let (local, origin) = (self.local(item), self.world(item).translation);
         let offset = inverse(self.parent_world(item))?.transform_vector3(change.transform_point3(origin) - origin);
         self.put_local(item, Trs { position: local.position + offset, ..reshape(local) })?;
         wanted.into_iter().try_for_each(|(below, reflection, placed)| match change.matrix3 == DMat3::IDENTITY {
             true => self.put_reflection(below, change * reflection * change.inverse()),
-            false => self.settle(below, change * placed),
+            false => self.reflect_to(below, change * placed),
         })
     }
 
     /// Stores the reflection that takes the object from where its transform has it to `placed`.
-    fn settle(&mut self, item: Item, placed: DAffine3) -> Result<()> {
+    fn reflect_to(&mut self, item: Item, placed: DAffine3) -> Result<()> {
         let world = self.world(item);
         let remainder = placed * inverse(world)?;
         let is_nothing = remainder.matrix3.abs_diff_eq(DMat3::IDENTITY, TOLERANCE)

@@ -28,6 +28,8 @@ pub struct Project {
     pub(crate) classes: Arc<Classes>,
     pub(crate) layouts: Arc<Layouts>,
     pub(crate) lists: Lists,
+    /// `None` unless a run of edits is changing the hierarchy.
+    pub(crate) run: Option<edit::Run>,
 }
 
 impl Project {
@@ -44,6 +46,7 @@ impl Project {
             classes: Arc::new(Classes::new(input.assets.after([root.clone()]))),
             layouts: Arc::new(Layouts::find(&root, input, findings)?),
             lists: Lists::new(&root),
+            run: None,
             root,
             location,
         })
@@ -75,13 +78,11 @@ impl Project {
 
     /// Whether the scene is from Forge's first generation, which has link arrays, cuboid subtypes and inline octants.
     pub(crate) fn is_first_generation(&self) -> bool {
-        let is_old = |item: &Item| match item.kind {
-            Kind::Moby => Some(!self.file.get(item.id, "PVarValues").exists()),
-            Kind::Cuboid => Some(!self.file.get(item.id, "CuboidType").exists()),
-            _ => None,
+        let first = |(kind, newer_key)| {
+            let item = self.index.all(kind).find(|item| !self.file.block(item.id).is_stripped)?;
+            Some(!self.file.get(item.id, newer_key).exists())
         };
-        let with_data = self.index.items.iter().filter(|item| !self.file.block(item.id).is_stripped);
-        with_data.filter_map(is_old).next().unwrap_or(false)
+        [(Kind::Moby, "PVarValues"), (Kind::Cuboid, "CuboidType")].into_iter().find_map(first).unwrap_or(false)
     }
 
     fn class_count(&self, kind: Kind) -> usize {
@@ -144,6 +145,10 @@ impl Document for Project {
 impl Editable for Project {
     fn apply(&mut self, edit: &Edit<'_>, outcome: &mut Outcome) -> Result<()> {
         edit::apply(self, edit, outcome)
+    }
+
+    fn settle(&mut self, outcome: &mut Outcome) -> Result<()> {
+        self.end_run(outcome)
     }
 
     fn write(&self) -> Result<Saved> {

@@ -102,7 +102,7 @@ impl Editable for Data {
                 let mut record = record.deep_copy();
                 record.set("id", id);
                 root.put_record(id, record);
-                outcome.created.push(Address::new("record", id));
+                outcome.create(Address::new("record", id));
             }
             Edit::Delete { address } if let Some(id) = address.id("record") => {
                 root.put_record(id, Value::Nil);

@@ -3,7 +3,7 @@
 use mapwright_core::files::{Assets, Location, OutputFile};
 use mapwright_core::{
     ArchiveCodec, Context, Document, Error, Export, Finding, Findings, Format, Input, OptionKind, OptionSpec, Probe,
-    Reading, Result, Verdict,
+    Reading, Result, Takes, Verdict,
 };
 
 use crate::data::Data;
@@ -23,6 +23,7 @@ const fn edition<const N: usize>(named: Format, verified: &'static str) -> Forma
         patterns: if matches!(Edition::ALL[N], Edition::Mv) { &["Map[0-9]*.json", "MapInfos.json"] } else { &[] },
         editable: true,
         export: Some(|job, findings| export(Edition::ALL[N], job, findings)),
+        takes: Takes::Family,
         build: if matches!(Edition::ALL[N], Edition::Mv) { None } else { Some(DataFile::build) },
         ..named
     }
@@ -66,6 +67,7 @@ pub static TMX: Format = Format {
         }],
     }),
     export: Some(tiled::export),
+    takes: Takes::Family,
     ..Format::named("tmx", "Tiled map of an RPG Maker map", &["tmx"])
 };
 
@@ -84,6 +86,7 @@ pub static ARCHIVE: Format = Format {
 pub static SVG: Format = Format {
     verified: "parsed as XML",
     export: Some(world::export_svg),
+    takes: Takes::Family,
     ..Format::named("svg", "Picture of how an RPG Maker project's maps connect", &["svg"])
 };
 
@@ -91,6 +94,7 @@ pub static SVG: Format = Format {
 pub static DOT: Format = Format {
     verified: "laid out by Graphviz",
     export: Some(world::export_dot),
+    takes: Takes::Family,
     ..Format::named("dot", "Graphviz graph of how an RPG Maker project's maps connect", &["dot", "gv"])
 };
 

@@ -26,17 +26,22 @@ pub(crate) enum Scope {
 pub struct Level {
     pub(crate) project: Project,
     pub(crate) scope: Scope,
+    pub(crate) run: edit::Run,
 }
 
 impl Level {
+    pub(crate) fn new(project: Project, scope: Scope) -> Self {
+        Self { project, scope, run: edit::Run::default() }
+    }
+
     /// A whole project, with no map chosen.
     pub fn of_project(project: Project) -> Self {
-        Self { project, scope: Scope::Project }
+        Self::new(project, Scope::Project)
     }
 
     pub(crate) fn of_file(location: &Location, map: Map, assets: &Assets) -> Self {
         let (project, id) = Project::around(location, map, assets);
-        Self { project, scope: Scope::File(id) }
+        Self::new(project, Scope::File(id))
     }
 
     /// What a conversion starts from, which must be of this family.
@@ -101,7 +106,7 @@ impl Document for Level {
     fn level(&self, name: &str, _: &mut Findings) -> Result<Box<dyn Document>> {
         let id = name.parse().map_err(|_| Error::new("level/unknown", format!("there is no map `{name}`")))?;
         self.project.map(id)?;
-        Ok(Box::new(Self { project: self.project.clone(), scope: Scope::Map(id) }))
+        Ok(Box::new(Self::new(self.project.clone(), Scope::Map(id))))
     }
 
     fn whole(&self) -> Option<Box<dyn Document>> {
@@ -148,6 +153,11 @@ impl Document for Level {
 impl Editable for Level {
     fn apply(&mut self, edit: &Edit<'_>, outcome: &mut Outcome) -> Result<()> {
         edit::apply(self, edit, outcome)
+    }
+
+    fn settle(&mut self, outcome: &mut Outcome) -> Result<()> {
+        edit::settle(self, outcome);
+        Ok(())
     }
 
     fn write(&self) -> Result<Saved> {

@@ -174,6 +174,11 @@ impl Editable for Folder {
         self.bodies[body].edit(edit, outcome)
     }
 
+    fn settle(&mut self, outcome: &mut Outcome) -> Result<()> {
+        self.bodies.iter_mut().for_each(|body| body.settle_blocks(outcome));
+        Ok(())
+    }
+
     fn write(&self) -> Result<Saved> {
         let files = self.bodies.iter().map(|file| Ok(OutputFile::new(file.location.name(), file.body.encode()?)));
         Ok(Saved::Project { root: self.root.clone(), files: files.collect::<Result<_>>()? })

@@ -54,6 +54,7 @@ pub static ADT: Format = Format {
 /// A map's folder: its bodies on its tiles.
 pub static FOLDER: Format = Format {
     verified: "as its files",
+    loose_files: &[&WLW, &WLQ, &ADT],
     reading: Some(Reading {
         detect: |probe| {
             let is_ours = |file: &Location| [&WLW, &ADT].iter().any(|format| has_extension(file, format));

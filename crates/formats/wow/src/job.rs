@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use crate::atlas::Atlas;
 use crate::body::Surface;
 use crate::coverage::Coverage;
-use crate::flood::{above_ground, pour};
+use crate::flood::{above_ground, pour, submerged};
 use crate::grid::CHUNKS;
 use crate::liquid::Substance;
 use crate::{BodyFile, Tile, TilePlace};
@@ -38,6 +38,9 @@ pub struct Tally {
     pub drained: u32,
     /// Those that a body would have flooded, had they been dry.
     pub skipped: u32,
+    /// Those of the skipped whose liquid is under the ground, so that they look dry.
+    #[serde(skip)]
+    buried: u32,
 }
 
 impl std::iter::Sum for Tally {
@@ -46,6 +49,7 @@ impl std::iter::Sum for Tally {
             flooded: a.flooded + b.flooded,
             drained: a.drained + b.drained,
             skipped: a.skipped + b.skipped,
+            buried: a.buried + b.buried,
         })
     }
 }
@@ -186,8 +190,11 @@ fn shortfall(tally: Tally) -> Option<Finding> {
             Some(finding)
         }
         Tally { skipped: 0, .. } => None,
-        Tally { skipped, .. } => {
-            let message = format!("liquid was already in {}, and was kept", counted(skipped as usize, "cell"));
+        Tally { skipped, buried, .. } => {
+            let mut message = format!("liquid was already in {}, and was kept", counted(skipped as usize, "cell"));
+            if buried > 0 {
+                message += &format!("; in {buried} of them the ground stands above it, so they will look dry");
+            }
             Some(Finding::warning("wow/already-wet", message).advise("--replace puts the body in its place"))
         }
     }
@@ -203,9 +210,11 @@ fn flood(tile: &mut Tile, chunk: usize, coverage: &Coverage, id: u16, replace: b
     let mut sheet = above_ground(tile, coverage, chunk, id);
     let drained = if replace { drain(tile, chunk, sheet.wet).drained } else { 0 };
     let skipped = sheet.wet & tile.wet(chunk);
+    let shown = tile.sheets(chunk).fold(0, |all, old| all | submerged(&tile.chunks[chunk], &old));
     sheet.wet &= !skipped;
     if sheet.wet != 0 {
         pour(tile, chunk, &sheet);
     }
-    Tally { flooded: sheet.wet.count_ones(), drained, skipped: skipped.count_ones() }
+    let [flooded, skipped, buried] = [sheet.wet, skipped, skipped & !shown].map(u64::count_ones);
+    Tally { flooded, drained, skipped, buried }
 }

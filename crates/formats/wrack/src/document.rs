@@ -10,6 +10,8 @@ use mapwright_core::{
 };
 
 use crate::map::{KNOWN_VERSION, Map};
+use crate::objects::Part;
+use crate::pending::Pending;
 use crate::textures::Textures;
 use crate::users::Users;
 use crate::{check, codec, edit, objects, octree, scene};
@@ -20,6 +22,7 @@ pub(crate) struct MapDocument {
     pub textures: Arc<Textures>,
     stem: String,
     users: Option<Arc<Users>>,
+    pending: Pending,
 }
 
 pub(crate) fn open(input: &Input<'_>, findings: &mut Findings) -> Result<Box<dyn Document>> {
@@ -31,7 +34,7 @@ pub(crate) fn open(input: &Input<'_>, findings: &mut Findings) -> Result<Box<dyn
             .push(Finding::warning("wrack/unknown-version", message).advise("see that what `list` shows makes sense"));
     }
     let textures = Arc::new(Textures::new(Some(input.location), input.assets));
-    Ok(Box::new(MapDocument { map, textures, stem: input.location.stem(), users: None }))
+    Ok(Box::new(MapDocument { map, textures, stem: input.location.stem(), users: None, pending: Pending::default() }))
 }
 
 impl Document for MapDocument {
@@ -66,7 +69,8 @@ impl Document for MapDocument {
     }
 
     fn object(&self, address: &Address) -> Option<Object> {
-        objects::object(&self.map, address)
+        let part = Part::find(&self.map, address).filter(|&part| !self.pending.is_gone(part))?;
+        Some(objects::object(&self.map, part))
     }
 
     fn check(&self, findings: &mut Findings) {
@@ -92,7 +96,16 @@ impl Document for MapDocument {
 
 impl Editable for MapDocument {
     fn apply(&mut self, edit: &Edit<'_>, outcome: &mut Outcome) -> Result<()> {
-        edit::Editor { map: &mut self.map, textures: &self.textures, users: &mut self.users, outcome }.apply(edit)
+        let Self { map, textures, users, pending, .. } = self;
+        edit::Editor { map, textures, users, pending, outcome }.apply(edit)
+    }
+
+    fn settle(&mut self, outcome: &mut Outcome) -> Result<()> {
+        if !self.pending.is_empty() {
+            std::mem::take(&mut self.pending).settle(&mut self.map, outcome);
+            self.users = None;
+        }
+        Ok(())
     }
 
     fn set_lightmap(&mut self, lit: &Scene) -> Result<()> {

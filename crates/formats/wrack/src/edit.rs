@@ -10,6 +10,7 @@ use crate::document::MapDocument;
 use crate::fields::{Record, snap, whole_point};
 use crate::map::{Face, Group, Map, Thing, Vertex, Zone};
 use crate::objects::Part;
+use crate::pending::Pending;
 use crate::textures::{Textures, decode_lightmap};
 use crate::users::Users;
 
@@ -21,6 +22,7 @@ pub(crate) struct Editor<'a> {
     pub textures: &'a Textures,
     /// Made when first needed, and kept from one edit to the next.
     pub users: &'a mut Option<Arc<Users>>,
+    pub pending: &'a mut Pending,
     pub outcome: &'a mut Outcome,
 }
 
@@ -46,7 +48,7 @@ impl Editor<'_> {
             }
             Edit::Copy { address, to } => {
                 let copy = self.copy(find(self.map, address)?).ok_or_else(|| edit.unsupported())?;
-                self.outcome.created.push(copy.address());
+                self.outcome.create(copy.address());
                 to.iter().try_for_each(|to| self.set(copy, "position", &Value::Vector(to.clone())))
             }
             Edit::Import { source, from, at } => self.import(*source, from, at).ok_or_else(|| edit.unsupported()),
@@ -54,7 +56,7 @@ impl Editor<'_> {
                 self.delete(find(self.map, address)?);
                 Ok(())
             }
-            Edit::Add { kind, values } => self.add(kind, values).map(|part| self.outcome.created.push(part.address())),
+            Edit::Add { kind, values } => self.add(kind, values).map(|part| self.outcome.create(part.address())),
             Edit::Action { address, name, values } => match (find(self.map, address)?, *name) {
                 (Part::Vertex(index), "drag") => self.drag(index, values.get("to")?.vector()?.into()),
                 (Part::Face(index), "fit") => self.fit_texture(index, values.get("repeats")?.vector()?.into()),
@@ -178,7 +180,9 @@ impl Editor<'_> {
 
     /// A copy of a face has vertices of its own, and a copy of a zone or group has faces of its own.
     fn copy(&mut self, part: Part) -> Option<Part> {
-        let faces: Vec<u32> = part.faces(self.map).into_iter().map(|face| self.copy_face(face) as u32).collect();
+        let mut faces = part.faces(self.map);
+        faces.retain(|&face| !self.pending.is_gone(Part::Face(face)));
+        let faces: Vec<u32> = faces.into_iter().map(|face| self.copy_face(face) as u32).collect();
         let map = &mut *self.map;
         Some(match part {
             Part::Vertex(index) => Part::Vertex(map.push_vertices([map.vertices[index]])[0] as usize),
@@ -215,32 +219,19 @@ impl Editor<'_> {
         let source = &source.downcast::<MapDocument>()?.map;
         let wanted: usize = at.segments().last()?.parse().unwrap_or(usize::MAX);
         let part = match Part::find(source, from)? {
-            Part::Vertex(index) => Part::Vertex(insert(self.map.vertices_mut(), wanted, source.vertices[index])),
+            Part::Vertex(index) => Part::Vertex(push(self.map.vertices_mut(), source.vertices[index])),
             Part::Face(index) => {
-                self.drop_octree();
-                Part::Face(insert(
-                    self.map.faces_mut(),
-                    wanted,
-                    Face { vertices: Vec::new(), ..source.faces[index].clone() },
-                ))
+                Part::Face(self.add_face(Face { vertices: Vec::new(), ..source.faces[index].clone() }, &[]).ok()?)
             }
             Part::Zone(index) => {
-                Part::Zone(insert(&mut self.map.zones, wanted, Zone { faces: Vec::new(), ..source.zones[index] }))
+                Part::Zone(push(&mut self.map.zones, Zone { faces: Vec::new(), ..source.zones[index] }))
             }
-            Part::Group(_) => Part::Group(insert(&mut self.map.groups, wanted, Group::default())),
-            Part::Thing(index) => Part::Thing(insert(&mut self.map.things, wanted, source.things[index].clone())),
+            Part::Group(_) => Part::Group(push(&mut self.map.groups, Group::default())),
+            Part::Thing(index) => Part::Thing(push(&mut self.map.things, source.things[index].clone())),
             _ => return None,
         };
-        let is_in_the_middle = match part {
-            Part::Vertex(index) => index + 1 < self.map.vertices.len(),
-            Part::Face(index) => index + 1 < self.map.faces.len(),
-            _ => false,
-        };
-        if is_in_the_middle {
-            *self.users = None;
-            self.renumber(part, |index, inserted| Some(index.saturating_add((index >= inserted).into())));
-        }
-        self.outcome.inserted_index(part.address());
+        self.pending.put_last_before(part, wanted);
+        self.outcome.create(part.address());
         Some(())
     }
 
@@ -250,60 +241,30 @@ impl Editor<'_> {
             Part::Script => return self.map.script = Blob::default(),
             Part::Lightmap => return self.map.lightmap = Blob::default(),
             Part::Octree => return self.drop_octree(),
-            Part::Vertex(index) => {
-                let users = self.faces_using(&[index]);
-                if !users.is_empty() {
-                    self.drop_octree();
-                }
-                for face in users.into_iter().rev() {
-                    if self.map.faces[face].vertices.iter().filter(|&&vertex| vertex as usize != index).count() < 3 {
-                        let message = "a face that had fewer than three corners left was deleted too";
-                        self.outcome
-                            .findings
-                            .push(Finding::warning("wrack/face-deleted", message).at(Part::Face(face).address()));
-                        self.delete(Part::Face(face));
-                    }
-                }
-                self.map.vertices_mut().remove(index);
-                *self.users = None;
-            }
+            Part::Vertex(index) => self.faces_using(&[index]).into_iter().for_each(|face| self.cut_corner(face, index)),
             Part::Face(index) => {
                 self.drop_octree();
-                self.map.faces_mut().remove(index);
-                self.users.iter_mut().for_each(|users| Arc::make_mut(users).close_gap(index));
+                self.map.faces_mut()[index].vertices.clear();
             }
-            Part::Zone(index) => _ = self.map.zones.remove(index),
-            Part::Group(index) => _ = self.map.groups.remove(index),
-            Part::Thing(index) => _ = self.map.things.remove(index),
+            Part::Zone(_) | Part::Group(_) | Part::Thing(_) => {}
         }
-        self.renumber(part, |index, deleted| (index != deleted).then(|| index - u32::from(index > deleted)));
-        self.outcome.removed_index(&part.address());
+        self.pending.remove(part);
+        self.outcome.renumber(Renumbering::Removed(part.address()));
     }
 
-    /// Rewrites every index of the kind of `part`, given that index and the part's own. `None` removes it.
-    fn renumber(&mut self, part: Part, new_index: fn(u32, u32) -> Option<u32>) {
-        let rewrite = |list: &mut Vec<u32>, changed: usize| {
-            list.retain_mut(|index| new_index(*index, changed as u32).map(|new| *index = new).is_some());
-        };
-        match part {
-            Part::Vertex(changed) => {
-                self.map.faces_mut().iter_mut().for_each(|face| rewrite(&mut face.vertices, changed))
-            }
-            Part::Face(changed) => {
-                self.map.zones.iter_mut().for_each(|zone| rewrite(&mut zone.faces, changed));
-                self.map.groups.iter_mut().for_each(|group| rewrite(&mut group.faces, changed));
-            }
-            _ => {}
+    fn cut_corner(&mut self, face: usize, vertex: usize) {
+        self.drop_octree();
+        let corners = &mut self.map.faces_mut()[face].vertices;
+        corners.retain(|&corner| corner as usize != vertex);
+        if corners.len() < 3 {
+            let message = "a face that had fewer than three corners left was deleted too";
+            self.outcome.findings.push(Finding::warning("wrack/face-deleted", message).at(Part::Face(face).address()));
+            self.delete(Part::Face(face));
         }
     }
 }
 
 fn push<T>(list: &mut Vec<T>, item: T) -> usize {
-    insert(list, usize::MAX, item)
-}
-
-fn insert<T>(list: &mut Vec<T>, wanted: usize, item: T) -> usize {
-    let index = wanted.min(list.len());
-    list.insert(index, item);
-    index
+    list.push(item);
+    list.len() - 1
 }

@@ -11,6 +11,7 @@ mod guesses;
 mod map;
 mod objects;
 mod octree;
+mod pending;
 mod relight;
 mod reshape;
 mod scene;

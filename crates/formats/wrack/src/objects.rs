@@ -38,7 +38,7 @@ impl Part {
         [Self::Settings, Self::Script, Self::Lightmap].into_iter().chain(map.octree.as_ref().map(|_| Self::Octree))
     }
 
-    fn kind(self) -> &'static str {
+    pub fn kind(self) -> &'static str {
         match self {
             Self::Settings => "settings",
             Self::Script => "script",
@@ -52,13 +52,15 @@ impl Part {
         }
     }
 
-    pub fn address(self) -> Address {
+    pub fn index(self) -> Option<usize> {
         match self {
-            Self::Vertex(i) | Self::Face(i) | Self::Zone(i) | Self::Group(i) | Self::Thing(i) => {
-                Address::new(self.kind(), i)
-            }
-            _ => self.kind().into(),
+            Self::Vertex(i) | Self::Face(i) | Self::Zone(i) | Self::Group(i) | Self::Thing(i) => Some(i),
+            _ => None,
         }
+    }
+
+    pub fn address(self) -> Address {
+        self.index().map_or_else(|| self.kind().into(), |index| Address::new(self.kind(), index))
     }
 
     /// The existing faces that it consists of, each once.
@@ -143,7 +145,7 @@ pub(crate) fn entries(map: &Map) -> Vec<Entry> {
     parts.map(|part| part.entry(map)).collect()
 }
 
-pub(crate) fn object(map: &Map, address: &Address) -> Option<Object> {
+pub(crate) fn object(map: &Map, part: Part) -> Object {
     fn of(entry: Entry, record: &impl Record, unknown: &[u8]) -> Object {
         let middle = entry.position.clone().filter(|_| entry.kind != "vertex");
         let middle =
@@ -151,9 +153,8 @@ pub(crate) fn object(map: &Map, address: &Address) -> Option<Object> {
         Object::new(entry, middle.into_iter().chain(record.properties()).collect())
             .with_opaque((record.inexact_bytes(), unknown))
     }
-    let part = Part::find(map, address)?;
     let entry = part.entry(map);
-    Some(match part {
+    match part {
         Part::Settings => of(entry, &map.settings, &map.trailing),
         Part::Script => of(entry, &map.script, &[]),
         Part::Lightmap => of(entry, &map.lightmap, &[]),
@@ -176,5 +177,5 @@ pub(crate) fn object(map: &Map, address: &Address) -> Option<Object> {
         Part::Zone(index) => of(entry, &map.zones[index], &[]),
         Part::Group(index) => of(entry, &map.groups[index], &[]),
         Part::Thing(index) => of(entry, &map.things[index], &[]),
-    })
+    }
 }

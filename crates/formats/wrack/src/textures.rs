@@ -49,8 +49,12 @@ impl Textures {
 
     fn load(&self, name: &str) -> Texture {
         let missing = || {
-            Error::new("wrack/missing-texture", format!("the texture `{name}` is not found"))
-                .advise("put it in `textures` beside the map, or name the game's folder or mod with `--assets`")
+            let error = Error::new("wrack/missing-texture", format!("the texture `{name}` is not found"));
+            let mut with_extensions = ["png", "jpg", "tga", "bmp"].into_iter().map(|end| format!("{name}.{end}"));
+            error.advise(match with_extensions.find(|whole| self.file(whole).is_some()) {
+                Some(whole) => format!("did you mean `{whole}`?"),
+                None => "put it in `textures` beside the map, or name the game's folder or mod with `--assets`".into(),
+            })
         };
         let image = self.file(name).ok_or_else(missing).and_then(|file| Image::load(&file));
         match image {

@@ -31,11 +31,6 @@ impl Users {
         }
     }
 
-    /// Follows the removal of a face. Its entries come to name the next one, and so are merely out of date.
-    pub fn close_gap(&mut self, removed: usize) {
-        self.faces.iter_mut().for_each(|face| *face -= u32::from(*face > removed as u32));
-    }
-
     /// The faces that have one of these vertices, in order.
     pub fn faces_using(&self, faces: &[Face], vertices: &[usize]) -> Vec<usize> {
         let mut found = Vec::new();

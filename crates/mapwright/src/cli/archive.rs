@@ -28,7 +28,10 @@ impl Unpack {
         let unknown =
             || Error::new("format/unknown", "this is not an archive that Mapwright knows").in_file(&self.archive);
         let root = formats::mount(&Location::on_disk(&self.archive)?)?.ok_or_else(unknown)?;
-        report.files(&save_copy(&self.folder, &root, &[], self.saving.backup()).in_file(&self.archive)?);
+        report.saved(
+            &save_copy(&self.folder, &root, &[], self.saving.backup()).in_file(&self.archive)?,
+            self.saving.backup(),
+        );
         Ok(())
     }
 }
@@ -49,7 +52,8 @@ pub(super) struct Pack {
 impl Pack {
     pub fn run(self, report: &mut Report) -> Result<()> {
         let packer = |format: &mapwright_core::Format| format.archive.as_ref()?.pack;
-        let format = formats::choose(formats::all().filter(|format| packer(format).is_some()), None, &self.archive)?;
+        let format =
+            formats::choose(formats::all().filter(|format| packer(format).is_some()), None, &self.archive, |_| true)?;
         let folder = Location::on_disk(&self.folder)?;
         let pack = packer(format).filter(|_| folder.is_folder());
         let pack = pack.ok_or_else(|| Error::new("usage/arguments", "this is not a folder").in_file(&self.folder))?;

@@ -134,7 +134,7 @@ impl Preprocess {
             // A game whose folders are in lower case must not get a second set in capitals.
             track.files.iter_mut().for_each(|file| file.path = folder.spell(&file.path));
         }
-        report.files(&save(&self.folder, &track.files, self.saving.backup())?);
+        report.saved(&save(&self.folder, &track.files, self.saving.backup())?, self.saving.backup());
         let faults = self.opening.options().open(self.folder.join(&track.files[0].path))?.check();
         if faults.iter().any(|fault| fault.severity == Severity::Error) {
             report.status = Status::Found;
@@ -185,7 +185,7 @@ impl Texts {
             found.insert(path.clone(), old.map_or("none", Cipher::name).into());
             files.push(OutputFile::new(path, bytes));
         }
-        report.files(&save(folder, &files, self.saving.backup())?);
+        report.saved(&save(folder, &files, self.saving.backup())?, self.saving.backup());
         report.data("ciphers", found);
         Ok(())
     }

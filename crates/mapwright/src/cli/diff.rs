@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use mapwright_core::files::{Backup, Location, save_file};
 use mapwright_core::{Findings, Result};
+use rustc_hash::FxHashMap;
 
 use super::arguments::Opening;
 use super::render::PictureFlags;
@@ -12,8 +13,9 @@ use super::report::{Report, Status};
 use crate::Change;
 use crate::compare::folders;
 
-/// How many changes are spelled out for people.
+/// How many changes are spelled out for people, and for how many objects the same one.
 const SHOWN_CHANGES: usize = 2000;
+const SHOWN_REPEATS: usize = 8;
 
 /// Show what changed between two versions of a level or project
 #[derive(Args)]
@@ -70,9 +72,22 @@ impl Diff {
 }
 
 pub(super) fn show(changes: &[Change], report: &mut Report) {
-    changes.iter().take(SHOWN_CHANGES).for_each(|change| report.line(change.to_string()));
-    if changes.len() > SHOWN_CHANGES {
-        report.line(format!("and {} more; `--json` lists all", changes.len() - SHOWN_CHANGES));
+    let mut repeats = FxHashMap::<_, usize>::default();
+    changes.iter().for_each(|change| *repeats.entry((&change.file, &change.text)).or_default() += 1);
+    let (mut seen, mut lines) = (FxHashMap::<_, usize>::default(), Vec::new());
+    for change in changes {
+        let (count, total) =
+            (seen.entry((&change.file, &change.text)).or_default(), repeats[&(&change.file, &change.text)]);
+        *count += 1;
+        match *count {
+            SHOWN_REPEATS if total > SHOWN_REPEATS => lines.push(format!("{change}; so for {} more", total - *count)),
+            ..=SHOWN_REPEATS => lines.push(change.to_string()),
+            _ => {}
+        }
+    }
+    lines.iter().take(SHOWN_CHANGES).for_each(|line| report.line(line));
+    if lines.len() > SHOWN_CHANGES {
+        report.line(format!("and {} more; `--json` lists all", lines.len() - SHOWN_CHANGES));
     }
     report.data("changes", changes);
 }

@@ -58,7 +58,7 @@ impl Dungeon {
         }
         report.table(&dungeon.floors.iter().map(row).collect::<Vec<_>>());
         report.data("floors", &dungeon.floors);
-        report.files(&files);
+        report.saved(&files, self.saving.backup());
         Ok(())
     }
 }

@@ -55,7 +55,7 @@ impl Merge {
             None => self.merge_levels(prefer, backup)?,
         };
         show(&merged, report);
-        report.files(&files);
+        report.saved(&files, self.saving.backup());
         Ok(())
     }
 

@@ -135,7 +135,7 @@ impl Occlusion {
             objects.into_iter().zip(&lists).map(|(at, list)| Project::set_octants(at, list)).collect();
         let edited = level.edit(&operations)?;
         report.findings.extend(edited.findings);
-        report.files(&self.saving.save(&edited.level, self.output.as_deref())?);
+        report.saved(&self.saving.save(&edited.level, self.output.as_deref())?, self.saving.backup());
         Ok(())
     }
 }

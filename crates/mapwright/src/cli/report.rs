@@ -7,6 +7,7 @@ use std::process::ExitCode;
 
 use anstyle::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressStyle};
+use mapwright_core::files::Backup;
 use mapwright_core::json::{self, Json, json};
 use mapwright_core::text::{counted, printable};
 use mapwright_core::{Address, Finding, Findings, Result, Severity};
@@ -86,6 +87,17 @@ impl Report {
             0 if files.is_empty() => self.line("no file needed to change"),
             0 => {}
             more => self.line(format!("and {}", counted(more, "more file"))),
+        }
+    }
+
+    /// Like [`Report::files`], and says where the replaced ones went.
+    pub fn saved(&mut self, files: &[PathBuf], backup: Backup) {
+        self.files(files);
+        let backups = files.iter().map(|file| file.with_added_extension("bak"));
+        match &backups.filter(|kept| backup == Backup::Keep && kept.exists()).collect::<Vec<_>>()[..] {
+            [] => {}
+            [only] => self.line(format!("the previous file is {}", only.display())),
+            several => self.line(format!("the {} previous files have .bak appended", several.len())),
         }
     }
 

@@ -125,13 +125,13 @@ impl Tiles {
         let names: Vec<String> = plans.iter().map(|plan| plan.file.name()).collect();
         let progress = report.progress(plans.len());
         let content = |index: usize| job.output(&plans[index]).inspect(|_| progress.inc(1));
-        report.files(&save_each(self.output.as_deref().unwrap_or(own_folder), &names, backup, content)?);
+        report.saved(&save_each(self.output.as_deref().unwrap_or(own_folder), &names, backup, content)?, backup);
         Ok(())
     }
 }
 
 fn describe(plans: &[Plan], report: &mut Report) {
-    let in_words = |Tally { flooded, drained, skipped }: Tally| {
+    let in_words = |Tally { flooded, drained, skipped, .. }: Tally| {
         let counts =
             [(flooded, "flooded"), (drained, "drained"), (skipped, "skipped")].into_iter().filter(|part| part.0 > 0);
         counts.map(|(count, what)| format!("{count} {what}")).collect::<Vec<_>>().join(", ")

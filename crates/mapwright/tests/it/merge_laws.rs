@@ -1,4 +1,4 @@
-//! What diff and merge promise for every format that we write, under seeded random edits.
+//! What scripts, diff and merge promise for every format that we write, under seeded random edits.
 
 use std::collections::BTreeSet;
 
@@ -93,6 +93,42 @@ fn a_diff_is_empty_exactly_when_the_bytes_are_equal_and_an_unchanged_side_change
             }
         }
     }
+}
+
+/// Formats put off much of their work until a script ends, so its operations meet a level that is half changed.
+#[test]
+fn a_script_does_what_its_operations_do_one_by_one() {
+    let (sandbox, mut failures, mut operations) = (Sandbox::with_samples(), Vec::new(), 0);
+    for (name, base) in editable_files(&sandbox) {
+        for seed in 0..ROUNDS {
+            let (mut random, mut script, mut stepwise) = (Random(seed), Vec::new(), base.clone());
+            // From the last, so that no operation changes the address of one to come.
+            let mut entries = base.objects();
+            let share = 12.0 / entries.len() as f32;
+            entries.retain(|_| random.chance(share.into()));
+            for entry in entries.into_iter().rev() {
+                let address = entry.address.clone();
+                let operation = match random.below(4) {
+                    0 => Operation::delete(address),
+                    1 => Operation::copy(address, None),
+                    2 => Operation::move_by(address, &[1.0, 0.0]),
+                    _ => Operation::set(address, [("active", false)]),
+                };
+                let is_in_place = stepwise.object(entry.address.clone()).is_ok_and(|now| now.name == entry.name);
+                let longer = [&script[..], std::slice::from_ref(&operation)].concat();
+                if let (true, Ok(edited), Ok(_)) = (is_in_place, stepwise.edit(&[operation]), base.edit(&longer)) {
+                    (stepwise, script) = (edited.level, longer);
+                }
+            }
+            operations += script.len();
+            let changes = stepwise.diff(&base.edit(&script).unwrap().level).unwrap();
+            // A number that a deletion frees may not be given out again before the script ends.
+            let is_fresh_number = |name: &str| ["uid", "occlusion_id"].contains(&name);
+            let wrong = changes.iter().find(|change| !change.property.as_deref().is_some_and(is_fresh_number));
+            failures.extend(wrong.map(|change| format!("{name} {}: {change}", json!(script))));
+        }
+    }
+    assert!(failures.is_empty() && operations > 400, "{operations} operations:\n{}", failures.join("\n"));
 }
 
 #[test]

@@ -1,7 +1,6 @@
 //! The tree of actors that a run of chunks builds on the engine's stack.
 
 use std::f32::consts::TAU;
-use std::ops::Range;
 
 use glam::{Affine3A, EulerRot, Mat3, Quat, Vec3};
 use mapwright_core::json::Real;
@@ -18,41 +17,54 @@ pub(crate) const STYLE_HIDDEN: u8 = 1;
 pub(crate) const STYLE_FACES: u8 = 4;
 
 /// Where an actor's chunks are. Actors are numbered in the order of the file, so descendants follow their ancestor.
+/// Edits change only the slots and append chunks, until [`Tree::flatten`] puts the file in order again.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Slot {
-    /// Its chunks and its descendants', with the one that closes it.
-    pub chunks: Range<usize>,
-    /// Its own chunks, without the first and the closing one.
+    pub head: usize,
+    /// Its chunks between `head` and `closer`, without its descendants'.
     pub own: Vec<usize>,
+    pub closer: usize,
     pub parent: Option<usize>,
-    /// The number after its last descendant's.
-    pub after: usize,
+    pub children: Vec<usize>,
+    /// The first of its parent's own chunks that comes after it; hardly any file has one.
+    pub precedes: Option<usize>,
+    pub is_gone: bool,
 }
 
-pub(crate) fn index(chunks: &[Chunk]) -> Result<Vec<Slot>> {
+fn too_deep() -> Error {
+    Error::new("carmageddon/damaged", format!("actors are nested more than {} deep", limits::DEPTH))
+}
+
+/// Adds slots for the actors in the chunks from `first` on, with those at the top as children of `parent`.
+pub(crate) fn index(slots: &mut Vec<Slot>, chunks: &[Chunk], first: usize, parent: Option<usize>) -> Result<()> {
     let damaged = |message: String| Err(Error::new("carmageddon/damaged", message));
-    let (mut slots, mut stack) = (Vec::<Slot>::new(), Vec::new());
-    for (at, chunk) in chunks.iter().enumerate() {
+    let mut stack = Vec::from_iter(parent);
+    for (at, chunk) in chunks.iter().enumerate().skip(first) {
         match (&chunk.body, stack.last().copied()) {
-            (Body::Actor { .. }, _) if stack.len() == limits::DEPTH => {
-                return damaged(format!("actors are nested more than {} deep", limits::DEPTH));
-            }
+            (Body::Actor { .. }, _) if stack.len() == limits::DEPTH => return Err(too_deep()),
             (Body::Actor { .. }, parent) => {
-                stack.push(slots.len());
-                slots.push(Slot { chunks: at..at, parent, ..Slot::default() });
+                let number = slots.len();
+                stack.push(number);
+                slots.push(Slot { head: at, parent, ..Slot::default() });
+                parent.into_iter().for_each(|parent| slots[parent].children.push(number));
             }
             (Body::AttachChild {} | Body::End {}, Some(top)) => {
                 if (stack.len() == 1) != matches!(chunk.body, Body::End {}) {
                     return damaged(format!("chunk {at} closes actor {top} at the wrong depth"));
                 }
-                (slots[top].chunks.end, slots[top].after) = (at + 1, slots.len());
+                slots[top].closer = at;
                 stack.pop();
             }
-            (_, Some(top)) => slots[top].own.push(at),
+            (_, Some(top)) => {
+                let previous = slots[top].own.last().copied().unwrap_or(slots[top].head);
+                let since = slots[top].children.iter().copied().rev().take_while(|&child| slots[child].head > previous);
+                since.collect::<Vec<_>>().into_iter().for_each(|child| slots[child].precedes = Some(at));
+                slots[top].own.push(at);
+            }
             (_, None) => {}
         }
     }
-    if stack.is_empty() { Ok(slots) } else { damaged("an actor is never closed".to_owned()) }
+    if stack.last().copied() == parent { Ok(()) } else { damaged("an actor is never closed".to_owned()) }
 }
 
 /// All actors of a file.
@@ -62,9 +74,16 @@ pub(crate) struct Tree<'a> {
     pub slots: &'a [Slot],
 }
 
+/// Chunks and actors in the order of the tree, by their present numbers.
+#[derive(Default)]
+pub(crate) struct Flat {
+    pub chunks: Vec<usize>,
+    pub actors: Vec<usize>,
+}
+
 impl<'a> Tree<'a> {
     pub fn get(self, number: usize) -> Option<Actor<'a>> {
-        self.slots.get(number).map(|_| self.at(number))
+        self.slots.get(number).filter(|slot| !slot.is_gone).map(|_| self.at(number))
     }
 
     pub fn at(self, number: usize) -> Actor<'a> {
@@ -72,16 +91,23 @@ impl<'a> Tree<'a> {
     }
 
     pub fn iter(self) -> impl Iterator<Item = Actor<'a>> {
-        (0..self.slots.len()).map(move |number| self.at(number))
+        (0..self.slots.len()).filter_map(move |number| self.get(number))
     }
 
     pub fn roots(self) -> impl Iterator<Item = Actor<'a>> {
-        self.siblings(0..self.slots.len())
+        self.iter().filter(|actor| actor.slot().parent.is_none())
     }
 
-    fn siblings(self, numbers: Range<usize>) -> impl Iterator<Item = Actor<'a>> {
-        std::iter::successors(self.get(numbers.start), move |actor| self.get(actor.slot().after))
-            .take_while(move |actor| actor.number < numbers.end)
+    /// The whole file, which had `stored` chunks before any were appended.
+    pub fn flatten(self, stored: usize) -> Result<Flat> {
+        let (mut flat, mut done) = (Flat::default(), 0);
+        for root in self.roots() {
+            flat.chunks.extend(done..root.slot().head);
+            root.flatten_into(&mut flat, 0)?;
+            done = root.slot().closer + 1;
+        }
+        flat.chunks.extend(done..stored);
+        Ok(flat)
     }
 }
 
@@ -98,7 +124,7 @@ impl<'a> Actor<'a> {
     }
 
     pub fn head(self) -> &'a Chunk {
-        &self.tree.chunks[self.slot().chunks.start]
+        &self.tree.chunks[self.slot().head]
     }
 
     pub fn own(self) -> impl DoubleEndedIterator<Item = &'a Chunk> {
@@ -127,12 +153,32 @@ impl<'a> Actor<'a> {
     }
 
     pub fn children(self) -> impl Iterator<Item = Self> {
-        self.tree.siblings(self.number + 1..self.slot().after)
+        self.slot().children.iter().map(move |&child| self.tree.at(child))
     }
 
     /// Itself and its descendants.
     pub fn subtree(self) -> impl Iterator<Item = Self> {
-        (self.number..self.slot().after).map(move |number| self.tree.at(number))
+        let mut next = vec![self.number];
+        std::iter::from_fn(move || {
+            let actor = self.tree.at(next.pop()?);
+            next.extend(actor.slot().children.iter().rev());
+            Some(actor)
+        })
+    }
+
+    pub fn flatten_into(self, flat: &mut Flat, depth: usize) -> Result<()> {
+        if depth == limits::DEPTH {
+            return Err(too_deep());
+        }
+        flat.actors.push(self.number);
+        flat.chunks.push(self.slot().head);
+        let mut own = self.slot().own.iter().copied().peekable();
+        for child in self.children() {
+            flat.chunks.extend(std::iter::from_fn(|| own.next_if(|&at| Some(at) != child.slot().precedes)));
+            child.flatten_into(flat, depth + 1)?;
+        }
+        flat.chunks.extend(own.chain([self.slot().closer]));
+        Ok(())
     }
 
     pub fn model(self) -> Option<&'a str> {

@@ -2,8 +2,7 @@
 
 use glam::{Affine3A, Mat3, Mat3A};
 use mapwright_core::json::Real;
-use mapwright_core::{Address, Error, Outcome, Renumbering, Result, Value, Values};
-use rustc_hash::FxHashSet;
+use mapwright_core::{Address, Error, Outcome, Result, Value, Values};
 
 use super::rename::require_storable;
 use super::{bad_value, floats, optional_name, point};
@@ -11,7 +10,7 @@ use crate::brender::actor::{self, Actor, NewActor, STYLE_FACES};
 use crate::brender::{Body, Class};
 use crate::level::Level;
 use crate::objects::{NONE, WHY_FIXED};
-use crate::prefix::{self, LAST_SERIAL, Role};
+use crate::prefix::{self, Role};
 
 /// The role that setting one meaning gives.
 fn role_after(old: Role, property: &str, value: &Value) -> Result<Role> {
@@ -35,14 +34,7 @@ fn role_after(old: Role, property: &str, value: &Value) -> Result<Role> {
 }
 
 impl Level {
-    /// Returns the actor's number afterwards.
-    pub(super) fn set_actor(
-        &mut self,
-        number: usize,
-        name: &str,
-        value: &Value,
-        outcome: &mut Outcome,
-    ) -> Result<usize> {
+    pub(super) fn set_actor(&mut self, number: usize, name: &str, value: &Value) -> Result<()> {
         let actor = self.tree().at(number);
         let (local, world) = (actor.local(), actor.world());
         match name {
@@ -50,7 +42,7 @@ impl Level {
             "position" if point(value)? == world.translation.into() => {}
             "position" => {
                 self.set_world(number, Affine3A { translation: point(value)?.into(), ..world })?;
-                return self.place(number, outcome);
+                self.run.moved.push(number);
             }
             "offset" => self.set_local(number, Affine3A { translation: point(value)?.into(), ..local })?,
             "axes" => self.set_local(number, Affine3A { matrix3: Mat3A::from_cols_array(&floats(value)?), ..local })?,
@@ -73,21 +65,22 @@ impl Level {
             }
             "parent" => {
                 let parent = value.link()?.and_then(|parent| parent.id("actor"));
-                return self.reparent(number, parent.ok_or_else(|| bad_value("only the root has no parent"))?, outcome);
+                self.run.moved.retain(|&moved| moved != number);
+                self.reparent(number, parent.ok_or_else(|| bad_value("only the root has no parent"))?)?;
             }
-            _ => return self.set_role(number, role_after(Role::of(actor.name()), name, value)?, outcome),
+            _ => self.set_role(number, role_after(Role::of(actor.name()), name, value)?)?,
         }
-        Ok(number)
+        Ok(())
     }
 
-    fn set_role(&mut self, number: usize, role: Role, outcome: &mut Outcome) -> Result<usize> {
+    fn set_role(&mut self, number: usize, role: Role) -> Result<()> {
         let actor = self.tree().at(number);
         let (old, old_role) = (actor.name(), Role::of(actor.name()));
         if role == old_role {
-            return Ok(number);
+            return Ok(());
         }
         if self.root_name().is_none() {
-            return self.rename_actor(number, &role.applied_to(old)).map(|()| number);
+            return self.rename_actor(number, &role.applied_to(old));
         }
         if role.is_accessory() != old_role.is_accessory() {
             return Err(bad_value("on a preprocessed track, scenery is merged into columns and accessories are not")
@@ -97,20 +90,18 @@ impl Level {
         // Without its digits, a name's first four characters are free to hold the new prefix.
         let head = role.applied_to(&old.chars().take(4).collect::<String>());
         let serial = kept.map_or_else(|| self.claim_serial(), Ok)?;
-        self.rename_actor(number, &prefix::numbered(&head, serial))?;
-        if role == Role::Billboard || old_role == Role::Billboard { self.place(number, outcome) } else { Ok(number) }
+        self.run.moved.extend([role, old_role].contains(&Role::Billboard).then_some(number));
+        self.rename_actor(number, &prefix::numbered(&head, serial))
     }
 
     /// The lowest serial that is free. The count in the root's name grows to cover it.
     fn claim_serial(&mut self) -> Result<u32> {
-        let numbered = self.tree().iter().filter(|actor| Role::of(actor.name()).has_serial(self.game));
-        let taken: FxHashSet<u32> = numbered.filter_map(|actor| prefix::serial(actor.name())).collect();
-        let serial = (0..=LAST_SERIAL).find(|serial| !taken.contains(serial));
+        let serial = self.census().lowest_free_serial();
         let serial = serial.ok_or_else(|| Error::new("carmageddon/limit", "all 10,000 serials are taken"))?;
         if self.root_name().and_then(|root| root.serials).is_some_and(|count| count <= serial) {
-            let root = self.head_mut(0)?;
+            let root = self.tree().at(0);
             let start = root.name().trim_end().trim_end_matches(|c: char| !c.is_whitespace());
-            root.set_name(&format!("{start}{}", serial + 1));
+            self.put_name(0, &format!("{start}{}", serial + 1))?;
         }
         Ok(serial)
     }
@@ -126,15 +117,11 @@ impl Level {
             return Ok(());
         }
         require_storable(new)?;
-        self.head_mut(number)?.set_name(new);
-        match self.actor_part {
-            Some(part) if !self.has_actor(&old) => self.rename_uses(Class::Actor, part, &old, new),
+        self.put_name(number, new)?;
+        match (self.census().has_name(&old), self.actor_part) {
+            (false, Some(part)) => self.rename_uses(Class::Actor, part, &old, new),
             _ => Ok(()),
         }
-    }
-
-    fn has_actor(&self, name: &str) -> bool {
-        self.tree().iter().any(|actor| actor.name().eq_ignore_ascii_case(name))
     }
 
     fn set_local(&mut self, number: usize, local: Affine3A) -> Result<()> {
@@ -164,23 +151,24 @@ impl Level {
         }
         let world = self.tree().at(number).world();
         self.set_world(number, Affine3A { matrix3: Mat3A::from(change) * world.matrix3, ..world })?;
-        self.grow_bounds_over(number)
+        self.run.reshaped.push(number);
+        Ok(())
     }
 
     pub(super) fn copy_actor(&mut self, number: usize, outcome: &mut Outcome) -> Result<usize> {
         let parent = self.tree().slots[number].parent.ok_or_else(|| bad_value("the root actor cannot be copied"))?;
-        let copy = self.insert_actors(parent, None, self.subtree_chunks(number), outcome)?;
-        outcome.created.push(Address::new("actor", copy));
-        (copy..self.tree().slots[copy].after).try_for_each(|each| self.give_own_serial(each)).map(|()| copy)
+        let copy = self.insert_actors(parent, None, self.subtree_chunks(number)?)?;
+        outcome.create(Address::new("actor", copy));
+        (copy..self.slots.len()).try_for_each(|each| self.give_own_serial(each)).map(|()| copy)
     }
 
     /// Gives a new noncar or powerup a serial. What names the old one goes on meaning the original.
     fn give_own_serial(&mut self, number: usize) -> Result<()> {
         let name = self.tree().at(number).name().to_owned();
         if Role::of(&name).has_serial(self.game) && self.root_name().is_some() {
-            self.head_mut(number)?.set_name("");
+            self.put_name(number, "")?;
             let serial = self.claim_serial()?;
-            self.head_mut(number)?.set_name(&prefix::numbered(&name, serial));
+            self.put_name(number, &prefix::numbered(&name, serial))?;
         }
         Ok(())
     }
@@ -189,14 +177,16 @@ impl Level {
     pub(super) fn import_actor(&mut self, source: Actor<'_>, at: usize, outcome: &mut Outcome) -> Result<()> {
         let tree = self.tree();
         let parent_name = source.parent().map(Actor::name).unwrap_or_default();
-        let open = tree.get(at.saturating_sub(1)).into_iter().flat_map(Actor::lineage);
+        let previous = self.run.last_import.filter(|&(last_at, _)| last_at == at).map(|(_, made)| made);
+        let open = tree.get(previous.unwrap_or(at.saturating_sub(1))).into_iter().flat_map(Actor::lineage);
         let parent = open.chain(tree.iter()).find(|actor| actor.name() == parent_name).or(tree.get(0));
         let parent = parent.ok_or_else(|| bad_value("there is no root actor to hang it under"))?.number;
         let before = tree.get(at).filter(|next| next.slot().parent == Some(parent)).map(|next| next.number);
-        let is_taken = self.has_actor(source.name());
+        let is_taken = self.census().has_name(source.name());
         let chunks = [source.head()].into_iter().chain(source.own()).cloned().collect();
-        let number = self.insert_actors(parent, before, chunks, outcome)?;
-        outcome.created.push(Address::new("actor", number));
+        let number = self.insert_actors(parent, before, chunks)?;
+        self.run.last_import = Some((at, number));
+        outcome.create(Address::new("actor", number));
         if is_taken { self.give_own_serial(number) } else { Ok(()) }
     }
 
@@ -214,23 +204,11 @@ impl Level {
             render_style: STYLE_FACES,
             ..NewActor::named(name)
         };
-        let number = self.insert_actors(0, None, actor.chunks(), outcome)?;
-        outcome.created.push(Address::new("actor", number));
+        let number = self.insert_actors(0, None, actor.chunks())?;
+        outcome.create(Address::new("actor", number));
         self.give_own_serial(number)?;
         self.set_world(number, Affine3A::from_translation(point(values.get("position")?)?))?;
-        self.place(number, outcome).map(drop)
-    }
-
-    /// A groove that names no actor stops the game, so it goes with its actor.
-    pub(super) fn delete_actor(&mut self, number: usize, outcome: &mut Outcome) -> Result<()> {
-        let names: FxHashSet<String> =
-            self.tree().at(number).subtree().map(|actor| actor.name().to_lowercase()).collect();
-        self.remove_actors(number, |each| Renumbering::Removed(Address::new("actor", each)), outcome)?;
-        let Some(race) = self.race() else { return Ok(()) };
-        let is_orphan = |name: &str| names.contains(&name.to_lowercase()) && !self.has_actor(name);
-        let grooves = race.items("groove").iter().enumerate().rev();
-        let orphans: Vec<usize> =
-            grooves.filter(|(_, item)| race.word(item, "actor").is_some_and(is_orphan)).map(|(at, _)| at).collect();
-        orphans.into_iter().try_for_each(|groove| self.delete_item("groove", groove, outcome))
+        self.run.moved.push(number);
+        Ok(())
     }
 }

@@ -1,14 +1,17 @@
 //! Changing a level.
 
 mod actors;
+mod columns;
 mod items;
 mod records;
 mod rename;
+mod run;
 mod tree;
 
 use glam::{Affine3A, DQuat, Mat3, Vec3};
 use mapwright_core::{Address, Axis, Edit, Error, Outcome, Result, Value};
 
+pub(crate) use self::run::Run;
 use crate::level::Level;
 use crate::objects::Target;
 
@@ -42,14 +45,22 @@ fn about(pivot: Vec3, change: Mat3) -> Affine3A {
 
 impl Level {
     pub fn edit(&mut self, edit: &Edit<'_>, outcome: &mut Outcome) -> Result<()> {
+        self.apply_edit(edit, outcome)?;
+        if self.has_records_among_actors {
+            // An edit of either shifts the other's chunks.
+            self.end_run(outcome)?;
+            self.index_actors()?;
+            self.index_records();
+        }
+        Ok(())
+    }
+
+    fn apply_edit(&mut self, edit: &Edit<'_>, outcome: &mut Outcome) -> Result<()> {
         let target = |level: &Self, address: &Address| Target::of(level, address).ok_or_else(|| edit.unsupported());
         match edit {
             Edit::Set { address, values } => {
-                let mut target = target(self, address)?;
-                for (name, value) in values.iter() {
-                    target = self.set(target, name, value, outcome)?;
-                }
-                Ok(())
+                let target = target(self, address)?;
+                values.iter().try_for_each(|(name, value)| self.set(target, name, value))
             }
             Edit::Rotate { address, degrees, axis } => {
                 let turn = DQuat::from_axis_angle(axis.unwrap_or(Axis::Y).direction(), degrees.to_radians());
@@ -68,7 +79,7 @@ impl Level {
                     }
                     _ => return Err(edit.unsupported()),
                 };
-                to.iter().try_for_each(|to| self.set(copy, "position", to, outcome).map(drop))
+                to.iter().try_for_each(|to| self.set(copy, "position", to))
             }
             Edit::Import { source, from, at } => {
                 let source = source.downcast::<Self>().ok_or_else(|| edit.unsupported())?;
@@ -85,7 +96,7 @@ impl Level {
                 }
             }
             Edit::Delete { address } => match target(self, address)? {
-                Target::Actor(number) => self.delete_actor(number, outcome),
+                Target::Actor(number) => self.remove_actors(number, outcome),
                 Target::Item(kind, number) => self.delete_item(kind, number, outcome),
                 Target::Record(class, number) => self.delete_record(class, number, outcome),
                 _ => Err(edit.unsupported()),
@@ -93,7 +104,10 @@ impl Level {
             Edit::Add { kind: "actor", values } => self.add_actor(values, outcome),
             Edit::Add { kind, values } => self.add_item(kind, values, outcome),
             Edit::Action { address, name, .. } => match (target(self, address)?, *name) {
-                (Target::Actor(number), "place") => self.place(number, outcome).map(drop),
+                (Target::Actor(number), "place") => {
+                    self.run.moved.push(number);
+                    Ok(())
+                }
                 (Target::Actor(number), "renumber") => self.renumber(number),
                 _ => Err(edit.unsupported()),
             },
@@ -101,14 +115,12 @@ impl Level {
         }
     }
 
-    /// Sets one property, and returns what the object is now: an actor that changes column changes number.
-    fn set(&mut self, target: Target, name: &str, value: &Value, outcome: &mut Outcome) -> Result<Target> {
+    fn set(&mut self, target: Target, name: &str, value: &Value) -> Result<()> {
         match target {
-            Target::Actor(number) => return self.set_actor(number, name, value, outcome).map(Target::Actor),
-            Target::Record(class, number) => self.set_record(class, number, name, value)?,
-            _ => self.set_item(target, name, value)?,
+            Target::Actor(number) => self.set_actor(number, name, value),
+            Target::Record(class, number) => self.set_record(class, number, name, value),
+            _ => self.set_item(target, name, value),
         }
-        Ok(target)
     }
 
     fn reshape(&mut self, target: Target, change: Mat3, edit: &Edit<'_>) -> Result<()> {

@@ -1,7 +1,7 @@
 //! Edits of models, materials and pixelmaps.
 
 use mapwright_core::json::{self, Real};
-use mapwright_core::{Address, Error, Finding, Outcome, Result, Value};
+use mapwright_core::{Address, Error, Outcome, Result, Value};
 
 use super::rename::require_storable;
 use super::{bad_value, floats, optional_name};
@@ -113,10 +113,7 @@ impl Level {
         let name = self.record(class, number)[0].body.name().to_owned();
         self.splice_record(class, self.registry(class).records[number].clone(), Vec::new());
         outcome.removed_index(&Address::new(class.kind(), number));
-        if self.wanted(class).contains(&crate::latin1::key(&name)) {
-            let message = format!("the {} `{name}` is deleted but still used", class.kind());
-            outcome.findings.push(Finding::warning("carmageddon/unresolved-name", message));
-        }
+        self.run.deleted_records.push((class, name));
         Ok(())
     }
 }

@@ -49,8 +49,8 @@ impl Document for Level {
             info = info
                 .with("columns", root.columns.to_array().to_vec())
                 .with("accessories", count(Role::is_accessory))
-                .with("noncars", count(|role| matches!(role, Role::Noncar { .. })))
-                .with("powerups", count(|role| matches!(role, Role::Powerup(_))));
+                .with("placed_noncars", count(|role| matches!(role, Role::Noncar { .. })))
+                .with("placed_powerups", count(|role| matches!(role, Role::Powerup(_))));
         }
         // The second game loads debris after the track's own file, which alone is counted.
         let records = &self.registry(Class::Model).records;
@@ -111,6 +111,10 @@ impl Document for Level {
 impl Editable for Level {
     fn apply(&mut self, edit: &Edit<'_>, outcome: &mut Outcome) -> Result<()> {
         self.edit(edit, outcome)
+    }
+
+    fn settle(&mut self, outcome: &mut Outcome) -> Result<()> {
+        self.end_run(outcome)
     }
 
     fn write(&self) -> Result<Saved> {

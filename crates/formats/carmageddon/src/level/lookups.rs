@@ -11,6 +11,10 @@ use crate::prefix::Role;
 /// How opaque the first game draws a `!` material, unless the race says otherwise.
 const USUAL_WATER_OPACITY: u8 = 75;
 
+pub(crate) fn is_in_accessory(actor: Actor<'_>) -> bool {
+    actor.lineage().any(|actor| Role::of(actor.name()).is_accessory())
+}
+
 impl Level {
     pub fn root_name(&self) -> Option<RootName> {
         RootName::parse(self.tree().get(0)?.name())
@@ -19,7 +23,7 @@ impl Level {
     /// Whether an actor is ground, or one of the groups that index it. Cars collide with ground as if it had no
     /// transform, so moving it would only move its picture.
     pub fn is_fixed(&self, actor: Actor<'_>) -> bool {
-        self.root_name().is_some() && !actor.lineage().any(|actor| Role::of(actor.name()).is_accessory())
+        self.root_name().is_some() && !is_in_accessory(actor)
     }
 
     /// Whether it is a track, and not a car or a prop.
@@ -32,13 +36,14 @@ impl Level {
         Column::of_each(self.tree(), self.root_name().map(|root| root.columns).unwrap_or_default())
     }
 
-    /// The box in the world around each actor's own model.
+    /// The box in the world around an actor's own model.
+    pub fn bounds_of(&self, actor: Actor<'_>) -> Bounds {
+        let bounds = actor.shown_model().and_then(|name| self.model_bounds(name));
+        bounds.map_or(Bounds::EMPTY, |bounds| bounds.transformed(actor.world()))
+    }
+
     pub fn actor_bounds(&self) -> Vec<Bounds> {
-        let of_actor = |actor: Actor<'_>| {
-            let bounds = self.tree().at(actor.number).shown_model().and_then(|name| self.model_bounds(name));
-            bounds.map_or(Bounds::EMPTY, |bounds| bounds.transformed(actor.world()))
-        };
-        self.tree().iter().map(of_actor).collect()
+        self.tree().iter().map(|actor| self.bounds_of(actor)).collect()
     }
 
     /// The cells as the game will work them out; `None` if the track is not preprocessed or its models are missing.

@@ -11,6 +11,7 @@ use std::sync::{Arc, OnceLock};
 
 pub(crate) use finder::{Finder, PIXELMAP_FOLDERS};
 pub(crate) use library::Library;
+pub(crate) use lookups::is_in_accessory;
 use mapwright_core::files::Location;
 use mapwright_core::scene::Bounds;
 use mapwright_core::{Context, Format, Result};
@@ -20,6 +21,7 @@ use rustc_hash::FxHashMap;
 use crate::brender::actor::{self, Slot, Tree};
 use crate::brender::model::Model;
 use crate::brender::{self, Chunk, Class};
+use crate::edit::Run;
 use crate::palette::Palette;
 use crate::text::{Grammar, Text};
 use crate::twt::Twt;
@@ -125,7 +127,10 @@ pub(crate) struct Level {
     /// The files that the race names and that were not found or could not be read.
     pub missing: Arc<Vec<String>>,
     pub damaged: Arc<Vec<mapwright_core::Finding>>,
-    slots: Arc<Vec<Slot>>,
+    pub slots: Arc<Vec<Slot>>,
+    /// Whether the file of actors holds, or could be given, models, materials or pixelmaps too.
+    pub has_records_among_actors: bool,
+    pub run: Run,
     registries: Arc<[Registry; 3]>,
     pub library: Library,
 }
@@ -178,7 +183,12 @@ impl Level {
 
     pub fn index_actors(&mut self) -> Result<()> {
         if let Some(part) = self.actor_part.map(|part| &self.parts[part]) {
-            self.slots = Arc::new(actor::index(part.chunks()).in_file(part.location.path())?);
+            let mut slots = Vec::new();
+            actor::index(&mut slots, part.chunks(), 0, None).in_file(part.location.path())?;
+            self.slots = Arc::new(slots);
+            let mut classes =
+                part.binary().into_iter().flat_map(|file| file.records().map(|it| it.0).chain(file.class()));
+            self.has_records_among_actors = classes.any(|class| class != Class::Actor);
         }
         Ok(())
     }

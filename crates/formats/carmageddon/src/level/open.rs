@@ -45,6 +45,8 @@ pub(crate) fn open(format: &'static Format, location: &Location, assets: &Assets
         missing: Arc::default(),
         damaged: Arc::default(),
         slots: Arc::default(),
+        has_records_among_actors: false,
+        run: Default::default(),
         registries: Arc::default(),
         library: Library::default(),
     };

@@ -8,6 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::Target;
 use crate::level::Level;
+use crate::prefix::Role;
 use crate::text::templates::SECTION_TYPES;
 use crate::text::{Field, Item, Shape, Text};
 
@@ -101,6 +102,10 @@ pub(super) fn object(level: &Level, target: Target, entry: Entry) -> Option<Obje
         Target::Item("noncar", _) => {
             let number = text.word(item, "file").and_then(|file| level.noncar_number_of(file));
             properties.extend(number.map(|number| Property::count("number", number.into())));
+            let is_one = |name| matches!(Role::of(name), Role::Noncar { number: its, .. } if Some(its) == number);
+            let placed = level.tree().iter().filter(|actor| is_one(actor.name()));
+            let placed = Property::links("placed", "actor", placed.map(|actor| Address::new("actor", actor.number)));
+            properties.push(placed.derived().read_only().help("The actors that have its number"));
         }
         _ => {}
     }

@@ -81,7 +81,7 @@ fn moved_copied_and_added_accessories_land_in_their_columns() {
     let cone = outcome.follow(&cone).unwrap();
     assert_eq!(value(&*race, &cone, "position"), "-21,0,-1");
     assert!(value(&*race, &cone, "name").starts_with("&90!"));
-    assert_eq!([parent(&cone), parent(&outcome.created[0]), parent(&outcome.created[1])], ["0 1", "%0 3", "4 0"]);
+    assert_eq!([parent(&cone), parent(&outcome.created()[0]), parent(&outcome.created()[1])], ["0 1", "%0 3", "4 0"]);
     assert_eq!(findings(&*race).to_vec(), []);
 }
 
@@ -118,6 +118,7 @@ fn importing_what_was_deleted_restores_every_byte() {
                 &mut Outcome::default(),
             )
             .unwrap();
+        edited.settle(&mut Outcome::default()).unwrap();
         assert!(saved(&*edited, sample()) == sample(), "{address}");
     }
 }
@@ -127,7 +128,7 @@ fn every_addable_kind_can_be_added_in_both_games() {
     for race in [first_game(), second_game()] {
         for kind in ["checkpoint", "volume", "node", "cop", "start", "modifier"] {
             let (edited, outcome) = apply_operations(&*race, &[Operation::add(kind, [] as [(&str, u8); 0])]).unwrap();
-            assert_eq!(edited.object(&outcome.created[0]).unwrap().kind, kind);
+            assert_eq!(edited.object(&outcome.created()[0]).unwrap().kind, kind);
             assert_eq!(findings(&*edited).to_vec(), []);
         }
     }

@@ -10,9 +10,9 @@ use super::points;
 use crate::Project;
 use crate::index::Item;
 use crate::kinds::{DEADLOCKED, GAMES, Kind};
-use crate::pvar::{Bookmarks, Layout, Pvars};
+use crate::pvar::Layout;
 use crate::roles::ROLES;
-use crate::unity::{self, Block, Id, class};
+use crate::unity::{self, Block, Id, Node, class};
 
 const COMMON: &str = "  m_ObjectHideFlags: 0
   m_CorrespondingSourceObject: {fileID: 0}
@@ -33,7 +33,7 @@ pub(crate) fn template(project: &Project, kind: Kind) -> Option<Vec<Property>> {
     let own = match kind {
         Kind::Tie | Kind::Shrub => vec![class(), Property::bool("collider", false)],
         Kind::Moby | Kind::Camera | Kind::Sound => vec![class(), Property::choice("game", game, GAMES)],
-        Kind::Cuboid => vec![Property::flags("roles", 0, ROLES)],
+        Kind::Cuboid => vec![Property::flags("roles", 0, ROLES).help("a spawn is a cuboid with the role `player`")],
         Kind::Spline => {
             let through = Property::new("through", Value::Vector(Vec::new()), Type::Vector { length: None });
             vec![through.help("X,Y,Z of each point")]
@@ -105,7 +105,7 @@ impl Project {
         };
         let seed: Vec<String> = values.iter().map(|(_, value)| value.to_string()).collect();
         let mut fresh = FreshIds::new(format!("add {} {}", kind.name(), seed.join(" ")));
-        let item = self.create(&blueprint, &mut fresh, outcome)?;
+        let item = self.create(&blueprint, &mut fresh)?;
         // Nothing has moved from an old place, so there is nothing to warn of.
         let unheard = &mut Outcome::default();
         for (name, value) in
@@ -120,22 +120,22 @@ impl Project {
             }
             Kind::Spline => self.add_points(item, points(values, "through")?, &mut fresh)?,
             Kind::Light => self.add_rays(item, &mut fresh)?,
-            _ if kind.has_pvars() => self.put_pvar_bytes(item.id, &Pvars::of(self, item).built())?,
+            _ if kind.has_pvars() => self.build_pvars(item)?,
             _ => {}
         }
-        outcome.created.push(item.address());
+        outcome.create(item.address());
         Ok(())
     }
 
     /// Makes an object of any kind at its parent's origin.
     pub(crate) fn create_named(&mut self, blueprint: &Blueprint<'_>) -> Result<Item> {
-        self.create(blueprint, &mut FreshIds::new(blueprint.name.to_owned()), &mut Outcome::default())
+        let id = self.create(blueprint, &mut FreshIds::new(blueprint.name.to_owned()))?.id;
+        self.end_run(&mut Outcome::default())?;
+        self.by_id(id)
     }
 
-    fn create(&mut self, blueprint: &Blueprint<'_>, fresh: &mut FreshIds, outcome: &mut Outcome) -> Result<Item> {
-        let bookmarks = Bookmarks::of(self);
+    fn create(&mut self, blueprint: &Blueprint<'_>, fresh: &mut FreshIds) -> Result<Item> {
         let id = self.write_blocks(blueprint, fresh)?;
-        self.reindex(bookmarks, outcome)?;
         let item = self.by_id(id)?;
         self.make_unique(&[item])?;
         Ok(item)
@@ -155,16 +155,14 @@ impl Project {
             &game_object_body(blueprint.name, &components),
         ));
         self.file_mut().insert(Block::new(class::TRANSFORM, transform, &transform_body(game_object)));
-        self.attach(transform, blueprint.parent.map(|parent| self.node(parent).id))?;
+        let (parent, blocks) = (blueprint.parent.map(|parent| parent.node), [&components[..], &[game_object]].concat());
+        self.attach(Node { id: transform, game_object, prefab: None, parent, blocks })?;
         Ok(components[components.len() - 1])
     }
 
     fn add_children(&mut self, parent: Item, kind: Kind, names: &[String], fresh: &mut FreshIds) -> Result<Vec<Item>> {
-        let bookmarks = Bookmarks::of(self);
         let blueprints = names.iter().map(|name| Blueprint { kind, name, class: 0, game: 0, parent: Some(parent) });
-        let ids: Vec<Id> = blueprints.map(|blueprint| self.write_blocks(&blueprint, fresh)).collect::<Result<_>>()?;
-        self.reindex(bookmarks, &mut Outcome::default())?;
-        ids.into_iter().map(|id| self.by_id(id)).collect()
+        blueprints.map(|blueprint| self.create(&blueprint, fresh)).collect()
     }
 
     fn add_points(&mut self, spline: Item, through: impl Iterator<Item = DVec3>, fresh: &mut FreshIds) -> Result<()> {

@@ -6,28 +6,42 @@ use rustc_hash::FxHashMap;
 
 use super::fresh::FreshIds;
 use super::in_prefab;
-use crate::Project;
 use crate::index::Item;
 use crate::kinds::Kind;
-use crate::pvar::{Bookmarks, Pvars};
-use crate::unity::{self, Id, Node, class};
+use crate::pvar::Bookmarks;
+use crate::unity::{self, Block, Id, Node, class};
+use crate::{Octant, Project};
+
+/// A copy of some nodes, made ready for one scene.
+struct Graft {
+    /// The object that was asked for, and all that come with it.
+    object: Id,
+    items: Vec<Id>,
+    blocks: Vec<Block>,
+    nodes: Vec<Node>,
+    links: Bookmarks,
+    lists: Vec<(Id, Vec<Octant>)>,
+}
 
 impl Project {
     /// Copies an object with all below it, to the end of its parent's children. Links within the copy stay within it.
     pub(super) fn copy(&mut self, item: Item, to: Option<&[f64]>, outcome: &mut Outcome) -> Result<()> {
-        let source = self.clone();
-        let nodes = &source.index.tree.nodes[item.node..source.node(item).end];
+        let nodes = self.index.subtree(item.node);
         let mut fresh = FreshIds::new(format!("copy {} {to:?}", item.id));
-        let ids: FxHashMap<Id, Id> = blocks(nodes).map(|id| (id, fresh.take(&source.file, None))).collect();
-        let parent = source.node(item).parent.map(|parent| source.index.tree.nodes[parent].id);
-        let copy = self.graft(&source, item, nodes, parent, &ids, outcome)?;
+        let ids: FxHashMap<Id, Id> = self.blocks_on(&nodes).map(|id| (id, fresh.take(&self.file, None))).collect();
+        let copy = self.plant(self.graft(self, item, &nodes, self.node(item).parent, &ids)?, outcome)?;
         if let Some(to) = to {
             self.move_to(self.about_to_move(copy, outcome), DVec3::from_slice(to))?;
         }
-        for spline in source.index.items.iter().filter(|spline| spline.kind == Kind::Spline && item.kind == Kind::Point)
-        {
-            if let Some(at) = source.file.get(spline.id, "Vertices").links().position(|point| point == item.id) {
-                self.file_mut().insert_item(spline.id, "Vertices", Some(at), unity::link(copy.id))?;
+        if item.kind == Kind::Point { self.list_point_after(item.id, copy.id) } else { Ok(()) }
+    }
+
+    fn list_point_after(&mut self, original: Id, copy: Id) -> Result<()> {
+        let splines = self.index.all(Kind::Spline).map(|spline| spline.id);
+        for spline in splines.filter(|&id| self.file.block(id).targets().contains(&original)).collect::<Vec<_>>() {
+            let at = self.file.get(spline, "Vertices").links().position(|point| point == original);
+            if at.is_some() {
+                self.file_mut().insert_items(spline, "Vertices", at, [unity::link(copy)])?;
             }
         }
         Ok(())
@@ -36,82 +50,93 @@ impl Project {
     /// Brings in one game object, without its children, which are objects of their own. Its blocks keep their ids
     /// where those are free, so that the scenes stay comparable.
     pub(super) fn import(&mut self, source: &Self, item: Item, at: &Address, outcome: &mut Outcome) -> Result<()> {
-        let nodes = std::slice::from_ref(source.node(item));
+        let nodes = [item.node];
         let mut fresh = FreshIds::new(format!("import {at}"));
         let mut ids = FxHashMap::from_iter([(item.id, fresh.take(&self.file, at.id(item.kind.name())))]);
-        for id in blocks(nodes).filter(|&id| id != item.id) {
+        for id in source.blocks_on(&nodes).filter(|&id| id != item.id) {
             ids.insert(id, fresh.take(&self.file, Some(id)));
         }
-        let used = blocks(nodes).flat_map(|id| source.file.block(id).targets()).map(|&id| source.file.block(id));
-        for mesh in used.filter(|block| block.class == class::MESH) {
+        let used = source.blocks_on(&nodes).flat_map(|id| source.file.block(id).targets());
+        for mesh in used.map(|&id| source.file.block(id)).filter(|block| block.class == class::MESH) {
             if !self.file.contains(mesh.id) {
                 self.file_mut().insert(mesh.relinked(|id| id));
             }
         }
         let parent = source.index.parent(item).and_then(|parent| self.index.of_kind(parent.id, parent.kind));
-        let new = self.graft(source, item, nodes, parent.map(|parent| self.node(parent).id), &ids, outcome)?;
+        let new = self.plant(self.graft(source, item, &nodes, parent.map(|parent| parent.node), &ids)?, outcome)?;
         match parent.is_none() && source.node(item).parent.is_some() {
             true => self.place_node(new, source.world(item)),
             false => Ok(()),
         }
     }
 
-    /// Adds the blocks of `nodes` of `source`, the first of which holds `item`, under the given new ids.
+    fn blocks_on<'a>(&'a self, nodes: &'a [usize]) -> impl Iterator<Item = Id> + 'a {
+        let blocks = nodes.iter().flat_map(|&node| &self.index.tree.nodes[node].blocks).copied();
+        blocks.filter(|id| self.run.as_ref().is_none_or(|run| !run.gone.contains(id)))
+    }
+
+    /// Copies `nodes` of `source`, the first of which holds `item`, under the given new ids.
     fn graft(
-        &mut self,
+        &self,
         source: &Self,
         item: Item,
-        nodes: &[Node],
-        parent: Option<Id>,
+        nodes: &[usize],
+        parent: Option<usize>,
         ids: &FxHashMap<Id, Id>,
-        outcome: &mut Outcome,
-    ) -> Result<Item> {
-        let items: Vec<Item> =
-            source.index.below(item.node).iter().copied().filter(|i| ids.contains_key(&i.id)).collect();
-        if nodes.iter().any(|node| node.prefab.is_some()) {
+    ) -> Result<Graft> {
+        let items: Vec<Item> = nodes.iter().flat_map(|&node| source.index.on(node)).collect();
+        if items.iter().any(|&item| source.node(item).prefab.is_some()) {
             return Err(in_prefab(item));
         }
         if items.iter().any(|item| item.kind == Kind::Settings) {
             return Err(Error::new("edit/unsupported", "a map has only one `settings`"));
         }
-        let existing = self.file.clone();
-        let map = |id: Id| ids.get(&id).copied().unwrap_or(if existing.contains(id) { id } else { 0 });
-        let mut bookmarks = Bookmarks::of(self);
-        bookmarks.add_copies(source, &items, map);
-        for id in blocks(nodes) {
-            self.file_mut().insert(source.file.block(id).relinked(map));
+        let map = |id: Id| ids.get(&id).copied().unwrap_or(if self.file.contains(id) { id } else { 0 });
+        let places: FxHashMap<usize, usize> = nodes.iter().copied().zip(self.index.tree.nodes.len()..).collect();
+        let node = |&at: &usize| {
+            let original = &source.index.tree.nodes[at];
+            Node {
+                id: map(original.id),
+                game_object: map(original.game_object),
+                prefab: None,
+                parent: original.parent.and_then(|above| places.get(&above).copied()).or(parent),
+                blocks: source.blocks_on(&[at]).map(map).collect(),
+            }
+        };
+        let mut lists = Vec::new();
+        for &item in items.iter().filter(|&&item| item.kind.is_occluded() && source.inline_list(item).is_none()) {
+            lists.extend(source.octants_of(&item.address())?.map(|octants| (map(item.id), octants)));
         }
-        let root = map(nodes[0].id);
-        if nodes.len() == 1 {
-            self.file_mut().put_raw(root, "m_Children", " []")?;
+        Ok(Graft {
+            object: map(item.id),
+            items: items.iter().map(|item| map(item.id)).collect(),
+            blocks: source.blocks_on(nodes).map(|id| source.file.block(id).relinked(map)).collect(),
+            nodes: nodes.iter().map(node).collect(),
+            links: Bookmarks::of(source, items).of_copies(map),
+            lists,
+        })
+    }
+
+    fn plant(&mut self, graft: Graft, outcome: &mut Outcome) -> Result<Item> {
+        graft.blocks.into_iter().for_each(|block| self.file_mut().insert(block));
+        if let [only] = &graft.nodes[..] {
+            self.file_mut().put_raw(only.id, "m_Children", " []")?;
         }
-        self.attach(root, parent)?;
-        self.reindex(bookmarks, outcome)?;
-        let copies: Vec<Item> = items.iter().map(|item| self.by_id(map(item.id))).collect::<Result<_>>()?;
+        graft.nodes.into_iter().try_for_each(|node| self.attach(node))?;
+        graft.links.restore(self, outcome)?;
+        let copies: Vec<Item> = graft.items.into_iter().map(|id| self.by_id(id)).collect::<Result<_>>()?;
         self.make_unique(&copies)?;
-        for (&original, &copy) in items.iter().zip(&copies) {
-            self.finish_copy(source, original, copy)?;
+        for copy in copies {
+            for key in ["Vertices", "Cuboids", "Splines"].into_iter().filter(|_| copy.kind != Kind::Group) {
+                self.file_mut().remove_items(copy.id, key, |entry| entry.link() == 0);
+            }
+            if copy.kind.has_pvars() {
+                self.build_pvars(copy)?;
+            }
         }
-        let copy = self.by_id(map(item.id))?;
-        outcome.created.push(copy.address());
+        graft.lists.into_iter().try_for_each(|(id, octants)| self.put_list(self.by_id(id)?, &octants))?;
+        let copy = self.by_id(graft.object)?;
+        outcome.create(copy.address());
         Ok(copy)
     }
-
-    fn finish_copy(&mut self, source: &Self, original: Item, copy: Item) -> Result<()> {
-        for key in ["Vertices", "Cuboids", "Splines"].into_iter().filter(|_| copy.kind != Kind::Group) {
-            self.file_mut().remove_items(copy.id, key, |entry| entry.link() == 0);
-        }
-        if copy.kind.has_pvars() {
-            self.put_pvar_bytes(copy.id, &Pvars::of(self, copy).built())?;
-        }
-        let has_file = copy.kind.is_occluded() && source.inline_list(original).is_none();
-        match has_file.then(|| source.octants_of(&original.address())).transpose()?.flatten() {
-            Some(octants) => self.put_list(copy, &octants),
-            None => Ok(()),
-        }
-    }
-}
-
-fn blocks(nodes: &[Node]) -> impl Iterator<Item = Id> {
-    nodes.iter().flat_map(|node| &node.blocks).copied()
 }

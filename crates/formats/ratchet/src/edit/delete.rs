@@ -7,7 +7,6 @@ use super::in_prefab;
 use crate::Project;
 use crate::index::Item;
 use crate::kinds::Kind;
-use crate::pvar::Bookmarks;
 use crate::unity::{Field, Id, class};
 
 /// The lists that close up when an entry goes. In any other an entry's place may matter, so it is only cleared.
@@ -16,25 +15,34 @@ const CLOSING_LISTS: [&str; 6] = ["m_Children", "m_Roots", "m_Component", "Cuboi
 impl Project {
     /// Removes an object with all below it. A second component of a game object goes alone.
     pub(super) fn delete(&mut self, item: Item, outcome: &mut Outcome) -> Result<()> {
-        let index = self.index.clone();
-        let nodes = if item.owns_node { &index.tree.nodes[item.node..self.node(item).end] } else { &[] };
-        let items = if item.owns_node { index.below(item.node) } else { std::slice::from_ref(&item) };
+        let nodes = if item.owns_node { self.index.subtree(item.node) } else { Vec::new() };
+        let items: Vec<Item> = if item.owns_node { self.index.below(item.node).collect() } else { vec![item] };
         if items.iter().any(|item| item.kind == Kind::Settings) {
             return Err(Error::new("edit/unsupported", "the map's `settings` cannot be deleted"));
         }
         let is_prefab = |item: Item| self.node(item).prefab.is_some();
-        if index.parent(item).is_some_and(is_prefab) || (is_prefab(item) && item.kind != Kind::Group) {
+        if self.index.parent(item).is_some_and(is_prefab) || (is_prefab(item) && item.kind != Kind::Group) {
             return Err(in_prefab(item));
         }
         self.warn_of_tfrags(item, outcome);
-        let bookmarks = Bookmarks::of(self);
-        let mut gone: FxHashSet<Id> = nodes.iter().flat_map(|node| &node.blocks).copied().chain([item.id]).collect();
-        gone.extend(self.meshes_used_only_by(&gone));
-        self.remove_lists(items, &gone);
-        self.file_mut().remove(&gone);
-        self.unlink(&gone, outcome);
-        items.iter().for_each(|item| outcome.renumber(Renumbering::Removed(item.address())));
-        self.reindex(bookmarks, outcome)
+        let blocks = nodes.into_iter().flat_map(|node| &self.index.tree.nodes[node].blocks);
+        let blocks: Vec<Id> = blocks.copied().chain([item.id]).collect();
+        self.run().gone.extend(blocks);
+        for item in items {
+            self.index_mut().mark_gone(item);
+            outcome.renumber(Renumbering::Removed(item.address()));
+        }
+        Ok(())
+    }
+
+    /// Takes the blocks of deleted objects out of the file, with what only they used.
+    pub(super) fn purge(&mut self, mut gone: FxHashSet<Id>, outcome: &mut Outcome) {
+        if !gone.is_empty() {
+            gone.extend(self.meshes_used_only_by(&gone));
+            self.remove_unused_lists();
+            self.file_mut().remove(&gone);
+            self.unlink(&gone, outcome);
+        }
     }
 
     fn meshes_used_only_by(&self, gone: &FxHashSet<Id>) -> FxHashSet<Id> {
@@ -46,14 +54,13 @@ impl Project {
         meshes
     }
 
-    fn remove_lists(&mut self, items: &[Item], gone: &FxHashSet<Id>) {
-        let staying = self.index.items.iter().filter(|item| item.kind.is_occluded() && !gone.contains(&item.id));
-        let kept: FxHashSet<String> = staying.filter_map(|item| self.list_uid(item.id)).collect();
-        for item in items.iter().filter(|item| item.kind.is_occluded()) {
-            if let Some(uid) = self.list_uid(item.id).filter(|uid| !kept.contains(uid)) {
-                self.lists.remove(&uid);
-            }
-        }
+    fn remove_unused_lists(&mut self) {
+        let uids = |is_gone| -> FxHashSet<String> {
+            let items = self.index.items.iter().filter(|item| item.kind.is_occluded() && item.is_gone == is_gone);
+            items.filter_map(|item| self.list_uid(item.id)).collect()
+        };
+        let [deleted, kept] = [true, false].map(uids);
+        deleted.difference(&kept).for_each(|uid| self.lists.remove(uid));
     }
 
     fn unlink(&mut self, gone: &FxHashSet<Id>, outcome: &mut Outcome) {

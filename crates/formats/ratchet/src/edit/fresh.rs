@@ -2,7 +2,7 @@
 //! are unlikely to take the same id.
 
 use mapwright_core::Result;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::{xxh3_64_with_seed, xxh3_128_with_seed};
 
 use crate::Project;
@@ -41,13 +41,39 @@ fn uuid(id: Id, attempt: u64) -> String {
     format!("{}-{}-4{}-a{}-{}", &hex[..8], &hex[8..12], &hex[13..16], &hex[17..20], &hex[20..])
 }
 
+/// What objects have that no two may share. Each set is made when first needed, and only grows during a run.
+#[derive(Clone, Default)]
+pub(super) struct Taken {
+    /// By key.
+    numbers: FxHashMap<&'static str, Numbers>,
+    list_uids: Option<FxHashSet<String>>,
+}
+
+#[derive(Clone)]
+struct Numbers {
+    taken: FxHashSet<i64>,
+    /// None below this is free.
+    first_free: i64,
+}
+
+impl Taken {
+    /// Takes note of a number that an edit has stored.
+    pub fn note(&mut self, key: &str, number: i64) {
+        self.numbers.get_mut(key).into_iter().for_each(|numbers| _ = numbers.taken.insert(number));
+    }
+}
+
+const MOBYS: &[Kind] = &[Kind::Moby];
+const OCCLUDED: &[Kind] = &[Kind::Tie, Kind::Tfrag];
+
 impl Project {
     /// Gives new objects a moby uid, an occlusion id and a list's name wherever another object has theirs.
     pub(super) fn make_unique(&mut self, new: &[Item]) -> Result<()> {
-        self.make_numbers_unique(new, "Uid", |kind| kind == Kind::Moby)?;
-        self.make_numbers_unique(new, "_occlusionId", Kind::is_occluded)?;
-        let mut taken: FxHashSet<String> =
-            self.others(new, Kind::is_occluded).filter_map(|item| self.list_uid(item.id)).collect();
+        self.make_numbers_unique(new, "Uid", MOBYS)?;
+        self.make_numbers_unique(new, "_occlusionId", OCCLUDED)?;
+        let known = self.run().taken.list_uids.take();
+        let mut taken =
+            known.unwrap_or_else(|| self.others(new, OCCLUDED).filter_map(|id| self.list_uid(id)).collect());
         for item in new.iter().filter(|item| item.kind.is_occluded()) {
             let Some(mut uid) = self.list_uid(item.id) else { continue };
             for attempt in 0.. {
@@ -58,6 +84,7 @@ impl Project {
             }
             self.file_mut().put(item.id, "_uid.value", uid)?;
         }
+        self.run().taken.list_uids = Some(taken);
         Ok(())
     }
 
@@ -65,24 +92,26 @@ impl Project {
         uuid(id, u64::MAX)
     }
 
-    fn make_numbers_unique(&mut self, new: &[Item], key: &str, has_one: fn(Kind) -> bool) -> Result<()> {
-        let number = |project: &Self, item: &Item| project.file.get(item.id, key).integer();
-        let mut taken: FxHashSet<i64> = self.others(new, has_one).map(|item| number(self, item)).collect();
-        // The lowest free number, since the game keeps these in 16 bits.
-        let mut free = 0;
-        for item in new.iter().filter(|item| has_one(item.kind)) {
-            if !taken.insert(number(self, item)) {
-                while !taken.insert(free) {
-                    free += 1;
+    fn make_numbers_unique(&mut self, new: &[Item], key: &'static str, kinds: &[Kind]) -> Result<()> {
+        let Numbers { mut taken, mut first_free } = self.run().taken.numbers.remove(key).unwrap_or_else(|| Numbers {
+            taken: self.others(new, kinds).map(|id| self.file.get(id, key).integer()).collect(),
+            first_free: 0,
+        });
+        for item in new.iter().filter(|item| kinds.contains(&item.kind)) {
+            if !taken.insert(self.file.get(item.id, key).integer()) {
+                // The lowest free number, since the game keeps these in 16 bits.
+                while !taken.insert(first_free) {
+                    first_free += 1;
                 }
-                self.file_mut().put(item.id, key, free)?;
+                self.file_mut().put(item.id, key, first_free)?;
             }
         }
+        self.run().taken.numbers.insert(key, Numbers { taken, first_free });
         Ok(())
     }
 
-    fn others(&self, new: &[Item], wanted: fn(Kind) -> bool) -> impl Iterator<Item = &Item> + use<'_> {
+    fn others<'a>(&'a self, new: &[Item], kinds: &'a [Kind]) -> impl Iterator<Item = Id> + use<'a> {
         let new: FxHashSet<Id> = new.iter().map(|item| item.id).collect();
-        self.index.items.iter().filter(move |item| wanted(item.kind) && !new.contains(&item.id))
+        kinds.iter().flat_map(|&kind| self.index.all(kind)).map(|item| item.id).filter(move |id| !new.contains(id))
     }
 }

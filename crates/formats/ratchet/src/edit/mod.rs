@@ -4,18 +4,17 @@ mod add;
 mod copy;
 mod delete;
 mod fresh;
+mod run;
 mod set;
-
-use std::sync::Arc;
 
 pub(crate) use add::{Blueprint, script_body, template};
 use glam::DVec3;
 use mapwright_core::{Axis, Edit, Error, Finding, Outcome, Result, Values};
 
-use crate::index::{Index, Item};
+pub(crate) use self::run::Run;
+use crate::index::Item;
 use crate::kinds::Kind;
-use crate::pvar::{Bookmarks, Pvars};
-use crate::unity::{self, Id, class};
+use crate::unity::Id;
 use crate::{Octant, Project};
 
 pub(crate) fn apply(project: &mut Project, edit: &Edit<'_>, outcome: &mut Outcome) -> Result<()> {
@@ -44,7 +43,7 @@ pub(crate) fn apply(project: &mut Project, edit: &Edit<'_>, outcome: &mut Outcom
             let item = project.item(address)?;
             match *name {
                 "reset_reflection" => project.reset_reflection(item),
-                "sync_pvars" => project.put_pvar_bytes(item.id, &Pvars::of(project, item).built()),
+                "sync_pvars" => project.build_pvars(item),
                 "set_octants" => {
                     project.put_list(item, &points(values, "octants")?.map(Octant::around).collect::<Vec<_>>())
                 }
@@ -68,12 +67,6 @@ pub(crate) fn in_prefab(item: Item) -> Error {
 }
 
 impl Project {
-    /// Reads the tree again after a change that may renumber objects, and brings the PVars into line.
-    fn reindex(&mut self, bookmarks: Bookmarks, outcome: &mut Outcome) -> Result<()> {
-        self.index = Arc::new(Index::of(&self.file)?);
-        bookmarks.restore(self, outcome)
-    }
-
     /// The object with an id that is known to exist.
     fn by_id(&self, id: Id) -> Result<Item> {
         self.index
@@ -84,7 +77,7 @@ impl Project {
     /// Warns of what a move of this object and its children does not put right.
     fn about_to_move(&self, item: Item, outcome: &mut Outcome) -> Item {
         self.warn_of_tfrags(item, outcome);
-        if self.index.below(item.node).iter().any(|below| below.kind.is_occluded()) {
+        if self.index.below(item.node).any(|below| below.kind.is_occluded()) {
             let finding = Finding::hint("ratchet/stale-occlusion", "its occlusion list is still that of its old place");
             let advice = format!("run `mapwright ratchet occlusion PROJECT {}`, or bake it in Forge", item.address());
             outcome.findings.push(finding.at(item.address()).advise(advice));
@@ -93,26 +86,10 @@ impl Project {
     }
 
     fn warn_of_tfrags(&self, item: Item, outcome: &mut Outcome) {
-        for tfrag in self.index.below(item.node).iter().filter(|below| below.kind == Kind::Tfrag) {
+        for tfrag in self.index.below(item.node).filter(|below| below.kind == Kind::Tfrag) {
             let message = "a tfrag is cut for drawing speed, so it can hold faces of its neighbours";
             let finding = Finding::warning("ratchet/shared-tfrag", message).at(tfrag.address());
             outcome.findings.push(finding.advise("look for holes around it; the level's collision does not follow"));
-        }
-    }
-
-    /// Makes a new node the last child of another, or the last root.
-    fn attach(&mut self, node: Id, parent: Option<Id>) -> Result<()> {
-        let roots = self.index.tree.nodes.iter().filter(|node| node.parent.is_none()).count();
-        let file = self.file_mut();
-        file.put(node, "m_Father", unity::link(parent.unwrap_or(0)))?;
-        match (parent, file.roots_block()) {
-            (Some(parent), _) if file.block(parent).class == class::PREFAB_INSTANCE => {
-                Err(Error::new("edit/unsupported", "nothing can be added to a prefab")
-                    .advise("unpack it in Unity first"))
-            }
-            (Some(parent), _) => file.insert_item(parent, "m_Children", None, unity::link(node)),
-            (None, Some(list)) => file.insert_item(list, "m_Roots", None, unity::link(node)),
-            (None, None) => file.put(node, "m_RootOrder", roots),
         }
     }
 }

@@ -9,7 +9,7 @@ use crate::index::Item;
 use crate::kinds::Kind;
 use crate::objects::uniform_color;
 use crate::placement::{from_euler, from_rows};
-use crate::pvar::{Bookmarks, Pvars};
+use crate::pvar::Pvars;
 use crate::stored::{RGB, fractions};
 use crate::unity::{self, Id};
 
@@ -30,13 +30,15 @@ impl Project {
             ("local_rotation", _) => put_transform("m_LocalRotation"),
             ("local_scale", _) => put_transform("m_LocalScale"),
             ("name", _) => self.file_mut().put(game_object, "m_Name", unity::quoted(value.text()?)),
-            ("active" | "roles", _) => {
-                let bookmarks = Bookmarks::of(self);
-                match value {
-                    &Value::Bool(is_on) => self.file_mut().put(game_object, "m_IsActive", u8::from(is_on))?,
-                    _ => self.put_roles(item, value.integer::<i32>()?.into())?,
-                }
-                self.reindex(bookmarks, outcome)
+            ("active", _) => {
+                self.file_mut().put(game_object, "m_IsActive", u8::from(value.bool()?))?;
+                let file = self.file.clone();
+                self.index_mut().update_activity(&file, item.node);
+                Ok(())
+            }
+            ("roles", _) => {
+                self.run();
+                self.put_roles(item, value.integer::<i32>()?.into())
             }
             ("position", _) => self.move_to(self.about_to_move(item, outcome), DVec3::from(value.vector::<3>()?)),
             ("rotation", _) => self.turn_to(self.about_to_move(item, outcome), from_euler(value.vector()?)),
@@ -53,7 +55,12 @@ impl Project {
             }
             ("pvars", _) => self.set_pvar_bytes(item, value.bytes()?),
             _ => match item.kind.stored().iter().find(|stored| stored.name == name) {
-                Some(stored) => self.store(id, stored, value),
+                Some(stored) => {
+                    if let (Some(run), &Value::Integer(number)) = (&mut self.run, value) {
+                        run.taken.note(stored.key, number);
+                    }
+                    self.store(id, stored, value)
+                }
                 None if item.kind.has_pvars() => self.set_pvar(item, name, value, outcome),
                 None => Err(Error::new("edit/unknown-key", format!("there is no property `{name}`"))),
             },

@@ -1,6 +1,7 @@
 //! Keeping the indices in PVars right while objects come and go.
 
 use mapwright_core::{Finding, Outcome, Result};
+use rustc_hash::FxHashSet;
 
 use super::Pvars;
 use super::store::{Link, unknown_layout};
@@ -11,7 +12,6 @@ use crate::kinds::{GAMES, Kind};
 use crate::roles::MULTIPLAYER_CONFIG;
 use crate::unity::Id;
 
-#[derive(Clone)]
 struct Bookmark {
     holder: Id,
     link: Link,
@@ -19,43 +19,35 @@ struct Bookmark {
     number: i32,
 }
 
-/// What every link pointed at before a change.
-pub(crate) struct Bookmarks {
-    links: Vec<Bookmark>,
-    spawn_tables: Vec<Vec<(usize, i32)>>,
-}
-
-fn bookmarks<'a>(project: &'a Project, items: &'a [Item]) -> impl Iterator<Item = Bookmark> + 'a {
-    items.iter().filter(|item| item.kind.has_pvars()).flat_map(move |&item| {
-        let links = Pvars::of(project, item).links().into_iter().filter(|link| link.target != 0);
-        links.map(move |link| Bookmark {
-            holder: item.id,
-            number: project.index.number(link.kind, item.game, link.target),
-            link,
-        })
-    })
-}
+/// What links pointed at before a change.
+pub(crate) struct Bookmarks(Vec<Bookmark>);
 
 impl Bookmarks {
-    pub fn of(project: &Project) -> Self {
-        Self {
-            links: bookmarks(project, &project.index.items).collect(),
-            spawn_tables: GAMES.iter().map(|game| project.spawn_table(game.0)).collect(),
-        }
+    pub fn of(project: &Project, items: impl IntoIterator<Item = Item>) -> Self {
+        let of_holder = |item: Item| {
+            let links = Pvars::of(project, item).links().into_iter().filter(|link| link.target != 0);
+            links.map(move |link| Bookmark {
+                holder: item.id,
+                number: project.index.number(link.kind, item.game, link.target),
+                link,
+            })
+        };
+        Self(items.into_iter().filter(|item| item.kind.has_pvars() && !item.is_gone).flat_map(of_holder).collect())
     }
 
-    /// Adds the links of copies of `items`, whose ids `map` gives.
-    pub fn add_copies(&mut self, source: &Project, items: &[Item], map: impl Fn(Id) -> Id) {
-        self.links.extend(bookmarks(source, items).map(|Bookmark { holder, link, number }| Bookmark {
+    /// Those of copies, whose ids `map` gives.
+    pub fn of_copies(self, map: impl Fn(Id) -> Id) -> Self {
+        let copy = |Bookmark { holder, link, number }| Bookmark {
             holder: map(holder),
             link: Link { target: map(link.target), ..link },
             number,
-        }));
+        };
+        Self(self.0.into_iter().map(copy).collect())
     }
 
     /// Rewrites the indices of the targets that have moved, and no other byte.
     pub fn restore(self, project: &mut Project, outcome: &mut Outcome) -> Result<()> {
-        for Bookmark { holder, link, number: old } in self.links {
+        for Bookmark { holder, link, number: old } in self.0 {
             let Some(holder) = project.index.get(holder) else { continue };
             let number = project.index.number(link.kind, holder.game, link.target);
             match link.offset {
@@ -68,10 +60,33 @@ impl Bookmarks {
                 outcome.findings.push(Finding::warning("ratchet/link-cleared", message).at(holder.address()));
             }
         }
-        for (&(game, _), old) in GAMES.iter().zip(self.spawn_tables) {
+        Ok(())
+    }
+}
+
+/// The lists of spawns before a change.
+#[derive(Clone)]
+pub(crate) struct SpawnTables {
+    by_game: Vec<Vec<(usize, i32)>>,
+    /// The mobys whose bytes were built while the change was under way.
+    pub built_since: FxHashSet<Id>,
+}
+
+impl SpawnTables {
+    pub fn of(project: &Project) -> Self {
+        Self {
+            by_game: GAMES.iter().map(|game| project.spawn_table(game.0)).collect(),
+            built_since: FxHashSet::default(),
+        }
+    }
+
+    /// Writes the lists that have changed into the multiplayer configs.
+    pub fn restore(self, project: &mut Project) -> Result<()> {
+        for (&(game, _), old) in GAMES.iter().zip(self.by_game) {
             let table = project.spawn_table(game);
             let is_config = |moby: &Item| moby.game == game && project.class(*moby) == MULTIPLAYER_CONFIG;
-            let mobys = project.index.items.iter().copied().filter(|item| item.kind == Kind::Moby && table != old);
+            let mobys =
+                project.index.all(Kind::Moby).filter(|moby| table != old || self.built_since.contains(&moby.id));
             for config in mobys.filter(is_config).collect::<Vec<_>>() {
                 patch_words(project, config.id, &table)?;
             }

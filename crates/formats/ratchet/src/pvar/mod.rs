@@ -12,5 +12,5 @@ mod variable;
 
 pub(crate) use builtin::{HILL, HILL_AREA, WATER_GROUP, WATER_STRIP};
 pub(crate) use layout::{Layout, Layouts};
-pub(crate) use links::Bookmarks;
+pub(crate) use links::{Bookmarks, SpawnTables};
 pub(crate) use store::{KEYS, Link, Pvars};

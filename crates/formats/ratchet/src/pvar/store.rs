@@ -114,7 +114,7 @@ impl<'a> Pvars<'a> {
     /// own components is none of ours.
     fn stray_link(&self, stray: &Stray<'_>) -> Option<Link> {
         let target = stray.value.raw().starts_with("{fileID").then(|| stray.value.link())?;
-        let kind = match self.project.index.get(target) {
+        let kind = match self.project.index.even_if_gone(target) {
             Some(target) => target.kind,
             None if self.project.file.contains(target) => return None,
             None => {
@@ -284,7 +284,7 @@ impl Project {
             None if list.exists() => {
                 let (key, index) = (unity::quoted(key), list.items().count());
                 let entry = format!("Key: {key}\n      Value: {value}\n      index: {index}\n      isKeyDuplicated: 0");
-                self.file_mut().insert_item(item.id, path, None, entry)?;
+                self.file_mut().insert_items(item.id, path, None, [entry])?;
             }
             None => {}
         }

@@ -87,7 +87,7 @@ impl Arena {
 
     /// Adds an object and gives its address.
     fn add(&mut self, kind: &str, values: Json) -> Result<String> {
-        Ok(self.run(json!({ "op": "add", "kind": kind, "values": values }))?.created[0].to_string())
+        Ok(self.run(json!({ "op": "add", "kind": kind, "values": values }))?.created()[0].to_string())
     }
 
     fn set(&mut self, address: &str, values: Json) -> Result<()> {
@@ -234,5 +234,6 @@ fn with_short_ids(project: &Project) -> Result<SceneFile> {
     for block in project.file.blocks().filter(|block| block.id != 1) {
         file.insert(block.relinked(|id| ids.get(&id).copied().unwrap_or(id)));
     }
+    file.arrange();
     Ok(file)
 }

@@ -15,6 +15,8 @@ static NO_BLOCK: LazyLock<Block> = LazyLock::new(|| Block::new(0, 0, ""));
 pub(crate) struct SceneFile {
     preamble: String,
     order: Vec<Id>,
+    /// New blocks that have no place in `order` yet.
+    added: Vec<Id>,
     blocks: FxHashMap<Id, Arc<Block>>,
     has_crlf: bool,
     /// Whether the file is not UTF-8, so that each byte is held as the character of that number.
@@ -41,7 +43,8 @@ impl SceneFile {
             return Err(error.advise("in Unity, set Asset Serialization to Force Text and save the scene again"));
         }
         let has_crlf = preamble.ends_with("\r\n");
-        let mut file = Self { preamble, order: Vec::new(), blocks: FxHashMap::default(), has_crlf, is_legacy };
+        let mut file =
+            Self { preamble, order: Vec::new(), added: Vec::new(), blocks: FxHashMap::default(), has_crlf, is_legacy };
         for pair in starts.windows(2) {
             let block = Block::parse(text[pair[0]..pair[1]].to_owned()).filter(|block| block.id != 0);
             let block = block.ok_or_else(|| damaged(pair[0], "the line should read `--- !u!CLASS &ID`".into()))?;
@@ -62,7 +65,7 @@ impl SceneFile {
     }
 
     pub fn blocks(&self) -> impl Iterator<Item = &Block> {
-        self.order.iter().map(|&id| self.block(id))
+        self.order.iter().chain(&self.added).map(|&id| self.block(id))
     }
 
     pub fn contains(&self, id: Id) -> bool {
@@ -83,16 +86,26 @@ impl SceneFile {
         self.order.iter().rev().copied().find(|&id| self.block(id).class == class::SCENE_ROOTS)
     }
 
-    /// Adds a block where Unity would, in the order of ids.
+    /// Adds a block, which [`SceneFile::arrange`] puts in its place.
     pub fn insert(&mut self, block: Block) {
-        let at = self.order.iter().rposition(|&id| id < block.id).map_or(0, |before| before + 1);
-        if let Some(&before) = self.order[..at].last().filter(|&&id| !self.block(id).text().ends_with('\n')) {
-            let end = self.block(before).text().len();
-            self.splice(before, end..end, "\n");
-        }
-        self.order.insert(at, block.id);
+        self.added.push(block.id);
         let text = self.with_line_ends(&block.text().replace("\r\n", "\n"));
         self.replace(block.with_text(if text.ends_with('\n') { text } else { text + &self.with_line_ends("\n") }));
+    }
+
+    /// Puts each new block where Unity would: after the last that has a lower id.
+    pub fn arrange(&mut self) {
+        let (mut added, mut reversed) = (std::mem::take(&mut self.added), Vec::new());
+        added.sort_unstable();
+        for id in std::mem::take(&mut self.order).into_iter().rev() {
+            let later: Vec<Id> = added.drain(added.partition_point(|&new| new < id)..).collect();
+            if !later.is_empty() && !self.block(id).text().ends_with('\n') {
+                let end = self.block(id).text().len();
+                self.splice(id, end..end, "\n");
+            }
+            reversed.extend(later.into_iter().rev().chain([id]));
+        }
+        self.order = added.into_iter().chain(reversed.into_iter().rev()).collect();
     }
 
     pub fn replace(&mut self, block: Block) {
@@ -100,7 +113,7 @@ impl SceneFile {
     }
 
     pub fn remove(&mut self, ids: &FxHashSet<Id>) {
-        self.order.retain(|id| !ids.contains(id));
+        [&mut self.order, &mut self.added].into_iter().for_each(|list| list.retain(|id| !ids.contains(id)));
         self.blocks.retain(|id, _| !ids.contains(id));
     }
 
@@ -146,10 +159,16 @@ impl SceneFile {
         Ok(())
     }
 
-    /// Adds an item to a list, after the one at `after` or else at the end.
-    pub fn insert_item(&mut self, id: Id, path: &str, after: Option<usize>, item: String) -> Result<()> {
+    /// Adds items to a list, after the one at `after` or else at the end.
+    pub fn insert_items(
+        &mut self,
+        id: Id,
+        path: &str,
+        after: Option<usize>,
+        items: impl IntoIterator<Item = String>,
+    ) -> Result<()> {
         let field = self.get(id, path);
-        let line = list(if field.exists() { field.indent() } else { 2 }, [item]);
+        let line = list(if field.exists() { field.indent() } else { 2 }, items);
         match after.and_then(|index| field.items().nth(index)).or_else(|| field.items().last()) {
             Some(before) => self.splice(id, before.span().end..before.span().end, &line),
             None => self.put_raw(id, path, &line)?,
@@ -164,7 +183,13 @@ impl SceneFile {
         if !gone.is_empty() && gone.len() == field.items().count() {
             return self.splice(id, field.span(), " []");
         }
-        gone.into_iter().rev().for_each(|lines| self.splice(id, lines, ""));
+        if !gone.is_empty() {
+            let block = self.block(id);
+            let starts = std::iter::once(0).chain(gone.iter().map(|lines| lines.end));
+            let ends = gone.iter().map(|lines| lines.start).chain([block.text().len()]);
+            let kept = starts.zip(ends).map(|(start, end)| block.text().get(start..end).unwrap_or_default());
+            self.replace(block.with_text(kept.collect()));
+        }
     }
 
     fn with_line_ends(&self, text: &str) -> String {

@@ -1,4 +1,4 @@
-//! What a block says of its place in the hierarchy. It is kept, since every edit of the tree reads that of all blocks.
+//! What a block says of its place in the hierarchy. It is kept, since every run of edits to the tree reads that of all blocks.
 
 use super::{Block, Id, class};
 

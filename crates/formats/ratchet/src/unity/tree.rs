@@ -47,10 +47,6 @@ pub(crate) struct Node {
     pub game_object: Id,
     pub prefab: Option<Prefab>,
     pub parent: Option<usize>,
-    /// The position of the first node that is not below it.
-    pub end: usize,
-    /// Whether it and all of its ancestors are switched on.
-    pub is_active: bool,
     /// Every block that belongs to it, components in their own order.
     pub blocks: Vec<Id>,
 }
@@ -71,7 +67,7 @@ impl Node {
     }
 }
 
-/// The nodes, depth first.
+/// The nodes, depth first; a run of edits appends its own.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Tree {
     pub nodes: Vec<Node>,
@@ -84,6 +80,11 @@ impl Tree {
         Ok(Self { nodes: walk.nodes })
     }
 
+    pub fn require_room_below(&self, parent: Option<usize>) -> Result<()> {
+        let depth = std::iter::successors(parent, |&node| self.nodes[node].parent).count();
+        if depth < limits::DEPTH { Ok(()) } else { Err(too_deep()) }
+    }
+
     pub fn world(&self, file: &SceneFile, node: usize) -> DAffine3 {
         self.parent_world(file, node) * self.nodes[node].local(file).matrix()
     }
@@ -91,6 +92,10 @@ impl Tree {
     pub fn parent_world(&self, file: &SceneFile, node: usize) -> DAffine3 {
         self.nodes[node].parent.map_or(DAffine3::IDENTITY, |parent| self.world(file, parent))
     }
+}
+
+fn too_deep() -> Error {
+    Error::new("ratchet/bad-scene", format!("objects nest deeper than {}", limits::DEPTH))
 }
 
 struct Walk<'a> {
@@ -118,7 +123,7 @@ impl<'a> Walk<'a> {
 
     fn visit_children(&mut self, parent: Option<usize>, depth: usize) -> Result<()> {
         if depth > limits::DEPTH {
-            return Err(Error::new("ratchet/bad-scene", format!("objects nest deeper than {}", limits::DEPTH)));
+            return Err(too_deep());
         }
         for id in self.children_of(parent.map_or(0, |parent| self.nodes[parent].id)) {
             if !self.seen.insert(id) {
@@ -128,7 +133,6 @@ impl<'a> Walk<'a> {
             let node = self.node(self.file.block(id), parent);
             self.nodes.push(node);
             self.visit_children(Some(at), depth + 1)?;
-            self.nodes[at].end = self.nodes.len();
         }
         Ok(())
     }
@@ -157,9 +161,7 @@ impl<'a> Walk<'a> {
             blocks.sort_by_key(|id| order.get(id).copied().unwrap_or(usize::MAX));
             blocks.extend(self.file.contains(game_object).then_some(game_object));
         }
-        let mut node = Node { id: block.id, game_object, prefab, parent, end: 0, is_active: false, blocks };
-        node.is_active = node.is_switched_on(self.file) && parent.is_none_or(|parent| self.nodes[parent].is_active);
-        node
+        Node { id: block.id, game_object, prefab, parent, blocks }
     }
 }
 

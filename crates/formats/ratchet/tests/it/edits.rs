@@ -116,7 +116,7 @@ fn a_copy_has_its_own_ids_and_list_and_deleting_it_restores_the_scene() {
         let group = get(&*document, SHEARED, "parent").to_string();
         for address in [SHEARED, "tfrag/101", "moby/404", "spline/601", "point/702", "light/1101", &group] {
             let (copied, outcome) = run(&*document, Operation::copy(address, Some(&[300.0, 100.0, 300.0])));
-            let (reopened, copy) = (sample_and(written(&*copied)), &outcome.created[0]);
+            let (reopened, copy) = (sample_and(written(&*copied)), &outcome.created()[0]);
             assert!(codes(&*reopened).iter().all(|&code| code == "ratchet/unused-occlusion"), "{address}");
             assert_eq!(codes(&*copied), [""; 0], "{address}");
             assert!(
@@ -132,7 +132,7 @@ fn a_copy_has_its_own_ids_and_list_and_deleting_it_restores_the_scene() {
 #[test]
 fn a_copied_point_follows_its_original_in_the_spline() {
     let (copied, outcome) = run(&*sample(), Operation::copy("point/702", None));
-    assert_eq!(get(&*copied, "spline/601", "points").links()[1..3], ["point/702".into(), outcome.created[0].clone()]);
+    assert_eq!(get(&*copied, "spline/601", "points").links()[1..3], ["point/702".into(), outcome.created()[0].clone()]);
 }
 
 #[test]
@@ -182,6 +182,7 @@ fn an_import_brings_back_what_was_deleted() {
         let mut without = edit(&*document, json!({ "op": "delete", "address": address })).unwrap();
         let import = Edit::Import { source: &*document, from: address.into(), at: address.into() };
         without.apply(&import, &mut Outcome::default()).unwrap();
+        without.settle(&mut Outcome::default()).unwrap();
         let stored = |document: &dyn Document| {
             let object = document.object(&address.into()).unwrap();
             (object.opaque, object.properties.into_iter().filter(|property| !property.derived).collect::<Vec<_>>())

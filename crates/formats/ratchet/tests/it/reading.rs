@@ -78,7 +78,7 @@ fn a_tristrip_group_draws_each_spline_of_its_area() {
     let mut run = |operation| {
         let (edited, outcome) = mapwright_core::apply_operations(&*document, &[operation]).unwrap();
         document = edited;
-        outcome.created[0].to_string()
+        outcome.created()[0].to_string()
     };
     let add = |kind, values: &[(&str, &str)]| mapwright_core::Operation::add(kind, values.iter().copied());
     let spline = run(add("spline", &[("through", "0,1,0,4,1,0,0,1,4,4,1,4,0,1,8")]));

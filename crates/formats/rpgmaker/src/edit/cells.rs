@@ -92,6 +92,7 @@ impl Editor<'_> {
     /// Gives a map a size, and moves all that is on it, or points at it, by `offset`.
     pub(super) fn reframe(&mut self, id: u32, size: [u32; 2], offset: [i32; 2]) -> Result<()> {
         let moved = |[x, y]: [i32; 2]| [x.saturating_add(offset[0]), y.saturating_add(offset[1])];
+        self.level.run.cells.remove(&id);
         let (is_file, map) = (self.level.is_file(), self.level.project.map_mut(id)?);
         if offset.iter().any(|step| step.unsigned_abs() > crate::model::LONGEST_SIDE) {
             return Err(Error::new("edit/bad-value", "that shift is longer than any map"));

@@ -1,29 +1,27 @@
 //! Placing, copying and deleting events.
 
 use mapwright_core::{Error, Result};
-use rustc_hash::FxHashSet;
 
 use super::Editor;
+use super::run::Cells;
 use crate::objects::{Part, Target};
 use crate::{Event, Map, Reference};
 
-/// The cell without an event that is nearest to `from`.
-fn free_cell(map: &Map, from: [i32; 2]) -> [i32; 2] {
-    let taken: FxHashSet<[i32; 2]> = map.events().map(|(_, event)| event.position()).collect();
-    let free = map.tiles.area().cells().map(|(x, y)| [x as i32, y as i32]).filter(|cell| !taken.contains(cell));
-    free.min_by_key(|cell| u64::from(cell[0].abs_diff(from[0])) + u64::from(cell[1].abs_diff(from[1])))
-        .unwrap_or([0, 0])
-}
-
 impl Editor<'_> {
+    fn map_with_cells(&mut self, id: u32) -> Result<(&Map, &mut Cells)> {
+        let map = self.level.project.map(id)?;
+        Ok((map, self.level.run.cells.entry(id).or_insert_with(|| Cells::of(map))))
+    }
+
     /// Fails if a cell is off the map, and warns if another event stands there.
     fn claim(&mut self, map_id: u32, id: u32, [x, y]: [i32; 2]) -> Result<()> {
-        let map = self.level.project.map(map_id)?;
+        let (map, cells) = self.map_with_cells(map_id)?;
         if !map.tiles.contains(x, y) {
             let [width, height] = map.size();
             return Err(Error::new("edit/bad-value", format!("{x},{y} is not a cell of this {width}x{height} map")));
         }
-        let other = map.events().find(|&(other, event)| other != id && event.position() == [x, y]).map(|(id, _)| id);
+        let other = cells.events_at(map, [x, y]).find(|&other| other != id);
+        cells.note([x, y], id);
         if let Some(other) = other {
             let message = format!("event {other} also stands at {x},{y}");
             let advice = "the editor shows only one event in a cell; move one of them";
@@ -33,7 +31,7 @@ impl Editor<'_> {
     }
 
     fn created_event(&mut self, map: u32, id: u32) {
-        self.outcome.created.push(self.level.address(Target::InMap(map, Part::Event(id))));
+        self.outcome.create(self.level.address(Target::InMap(map, Part::Event(id))));
     }
 
     pub(super) fn move_event(&mut self, map: u32, id: u32, to: [i32; 2]) -> Result<()> {
@@ -56,8 +54,8 @@ impl Editor<'_> {
 
     pub(super) fn copy_event(&mut self, (from, id): (u32, u32), to: u32, at: Option<[i32; 2]>) -> Result<()> {
         let Some(original) = self.level.project.map(from)?.event(id).cloned() else { return Ok(()) };
-        let map = self.level.project.map(to)?;
-        let (new, at) = (map.fresh_event_id(), at.unwrap_or_else(|| free_cell(map, original.position())));
+        let (map, cells) = self.map_with_cells(to)?;
+        let (new, at) = (map.fresh_event_id(), at.unwrap_or_else(|| cells.free_near(map, original.position())));
         self.claim(to, new, at)?;
         self.level.project.map_mut(to)?.copy_event(&original, new, at);
         self.created_event(to, new);
@@ -81,11 +79,13 @@ impl Editor<'_> {
         let id =
             if map.event(wanted).is_none() && (1..=99_999).contains(&wanted) { wanted } else { map.fresh_event_id() };
         map.copy_event(original, id, original.position());
+        self.level.run.cells.remove(&to);
         self.created_event(to, id);
         Ok(())
     }
 
     pub(super) fn renumber_event(&mut self, map: u32, id: u32, new: u32) -> Result<()> {
+        self.level.run.cells.remove(&map);
         let map = self.level.project.map_mut(map)?;
         map.remove_event(id).into_iter().for_each(|event| map.put_event(new, event));
         for event in map.events_mut().filter(|event| event.references().contains(&Reference::Event(id))) {
@@ -98,33 +98,9 @@ impl Editor<'_> {
         Ok(())
     }
 
-    pub(super) fn delete_event(&mut self, map_id: u32, id: u32) -> Result<()> {
-        let map = self.level.project.map_mut(map_id)?;
-        map.remove_event(id);
-        let users = map.events().filter(|(_, event)| event.references().contains(&Reference::Event(id)));
-        for user in users.map(|(user, _)| user).collect::<Vec<_>>() {
-            let message = format!("it names event {id}, which is gone now");
-            self.warn(
-                Target::InMap(map_id, Part::Event(user)),
-                "rpgmaker/missing-event",
-                message,
-                "change that command",
-            );
-        }
+    pub(super) fn delete_event(&mut self, map: u32, id: u32) -> Result<()> {
+        self.level.project.map_mut(map)?.remove_event(id);
+        self.level.run.deleted_events.entry(map).or_default().insert(id);
         Ok(())
-    }
-
-    pub(super) fn warn_of_transfers_to(&mut self, gone: u32) {
-        let project = self.level.project.clone();
-        let leads_there = |reference: &Reference| matches!(reference, Reference::Transfer(to) if to.map == gone);
-        for (map_id, map) in
-            project.map_ids().filter(|&id| id != gone).filter_map(|id| Some((id, project.map(id).ok()?)))
-        {
-            for (id, _) in map.events().filter(|(_, event)| event.references().iter().any(leads_there)) {
-                let (event, message) =
-                    (Target::InMap(map_id, Part::Event(id)), format!("it leads to map {gone}, which is gone now"));
-                self.warn(event, "rpgmaker/missing-map", message, "change that transfer");
-            }
-        }
     }
 }

@@ -44,7 +44,7 @@ impl Editor<'_> {
         let index = index.checked_sub(1).map_or(0, |previous| extent(edition, field, list, previous).end);
         list.splice(index..index, items);
         self.shift(owner.item(index), count as i64);
-        self.outcome.created.push(self.level.address(owner.item(index)));
+        self.outcome.create(self.level.address(owner.item(index)));
         Ok(owner.item(index))
     }
 

@@ -3,9 +3,11 @@
 mod cells;
 mod events;
 mod lists;
+mod run;
 
 use mapwright_core::{Address, Edit, Error, Finding, Outcome, Renumbering, Result, Value as Given, Values};
 
+pub(crate) use self::run::Run;
 use crate::model::{MOST_MAPS, blank};
 use crate::objects::{self, Part, Target, fields};
 use crate::value::Value;
@@ -18,17 +20,12 @@ struct Editor<'a> {
 }
 
 pub(crate) fn apply(level: &mut Level, edit: &Edit<'_>, outcome: &mut Outcome) -> Result<()> {
-    if !outcome.findings.contains("rpgmaker/close-editor") {
-        let hint =
-            Finding::hint("rpgmaker/close-editor", "RPG Maker overwrites changes made while it has the project open");
-        outcome.findings.push(hint.advise("close it before editing"));
-        if !matches!(edit, Edit::Action { name: "bump_version", .. }) {
-            let message = format!("saved games keep their old map until `{}` changes", level.project.version_field());
-            let hint = Finding::hint("rpgmaker/saved-games", message);
-            outcome.findings.push(hint.advise("`mapwright edit PROJECT do project bump_version` changes it"));
-        }
-    }
+    level.run.has_edits = true;
     Editor { level, outcome }.apply(edit)
+}
+
+pub(crate) fn settle(level: &mut Level, outcome: &mut Outcome) {
+    Editor { level, outcome }.settle();
 }
 
 fn cell(position: &[f64]) -> Result<[i32; 2]> {
@@ -52,7 +49,10 @@ impl Editor<'_> {
                 (Target::InMap(map, Part::Event(id)), Target::InMap(_, Part::Event(new))) => {
                     self.renumber_event(map, id, new)
                 }
-                (Target::Map(id), Target::Map(new)) if new <= MOST_MAPS => self.level.project.renumber_map(id, new),
+                (Target::Map(id), Target::Map(new)) if new <= MOST_MAPS => {
+                    self.level.run.cells.remove(&id);
+                    self.level.project.renumber_map(id, new)
+                }
                 _ => Err(edit.unsupported()),
             }
             .map(|()| self.outcome.renumber(Renumbering::Moved { from: address.clone(), to: to.clone() })),
@@ -165,7 +165,7 @@ impl Editor<'_> {
     fn store_map(&mut self, id: u32, name: &str, parent: u32, map: Map) -> Result<()> {
         self.level.project.list_map(id, name, parent)?;
         self.level.project.put_map(id, map);
-        self.outcome.created.push(Address::new("map", id));
+        self.outcome.create(Address::new("map", id));
         Ok(())
     }
 
@@ -184,7 +184,10 @@ impl Editor<'_> {
                 let offset = |axis: usize, halves: i32| (new[axis] as i32 - old[axis] as i32) * halves / 2;
                 self.reframe(map, new, [offset(0, anchor % 3), offset(1, anchor / 3)])
             }
-            _ => self.level.project.bump_version(),
+            _ => {
+                self.level.run.has_bumped_version = true;
+                self.level.project.bump_version()
+            }
         }
     }
 
@@ -193,7 +196,8 @@ impl Editor<'_> {
         let done = match target {
             Target::InMap(map, Part::Event(id)) => self.delete_event(map, id),
             Target::Map(id) if self.level.chosen() != Some(id) => {
-                self.warn_of_transfers_to(id);
+                self.level.run.deleted_maps.insert(id);
+                self.level.run.cells.remove(&id);
                 self.level.project.remove_map(id)
             }
             _ => return target.in_list().map(|(owner, list, index)| self.remove(owner, list, index)),
@@ -208,8 +212,13 @@ impl Editor<'_> {
             let to = to.map(cell).transpose();
             return Some(to.and_then(|to| self.copy_event((map, id), self.level.chosen().unwrap_or(map), to)));
         }
-        let (source, from) = (self.level.clone(), self.own(address).ok()?);
-        self.import(&source, from, from.in_list().map_or(from, |(owner, _, index)| owner.item(index + 1)))
+        let from = self.own(address).ok()?;
+        match from.in_list() {
+            Some((owner, _, index)) => {
+                Some(self.insert(owner, index + 1, lists::copy_item(self.level, from)?).map(drop))
+            }
+            None => self.import(&Level::new(self.level.project.clone(), self.level.scope), from, from),
+        }
     }
 
     /// `None` for what cannot be copied.
@@ -251,7 +260,7 @@ impl Editor<'_> {
             let mut record = record.deep_copy();
             record.set("id", id);
             records.put_record(id, record);
-            self.outcome.created.push(Address::new(at.kind(), id));
+            self.outcome.create(Address::new(at.kind(), id));
         }))
     }
 }

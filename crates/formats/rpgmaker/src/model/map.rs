@@ -2,10 +2,9 @@
 
 use std::borrow::Cow;
 
-use indexmap::IndexMap;
 use mapwright_core::{Error, Result};
-use rustc_hash::FxBuildHasher;
 
+use super::events::Events;
 use super::{Event, Reference, Tiles, blank};
 use crate::Edition;
 use crate::file::DataFile;
@@ -15,16 +14,12 @@ use crate::value::Value;
 /// The longest side of a map that is read. The editors stop at 500.
 pub(crate) const LONGEST_SIDE: u32 = 2000;
 
-/// The greatest id that is given to an event.
-const LAST_EVENT: u32 = 99_999;
-
 /// A map with all that its file stores.
 #[derive(Clone, Debug)]
 pub struct Map {
     /// Its cells.
     pub tiles: Tiles,
-    /// In the order of the file.
-    events: IndexMap<u32, Event, FxBuildHasher>,
+    events: Events,
     /// All else. Its size, cells and events are brought up to date on writing.
     pub(crate) file: DataFile,
     /// The size as it was read, which a damaged file may contradict in its fields.
@@ -39,12 +34,12 @@ impl Map {
     /// A map of these cells with the editor's default settings and no events.
     pub fn new(tiles: Tiles) -> Self {
         let file = DataFile::new(tiles.edition(), blank::map(&tiles));
-        Self { read_size: [tiles.width(), tiles.height()], tiles, events: IndexMap::default(), file }
+        Self { read_size: [tiles.width(), tiles.height()], tiles, events: Events::default(), file }
     }
 
     /// A map with the settings of this one, other cells and no events.
     pub fn with_tiles(&self, tiles: Tiles) -> Self {
-        let mut map = Self { tiles, events: IndexMap::default(), file: self.file.clone(), read_size: self.read_size };
+        let mut map = Self { tiles, events: Events::default(), file: self.file.clone(), read_size: self.read_size };
         map.file.value.set("events", blank::map(&map.tiles).get("events").clone());
         map
     }
@@ -79,7 +74,7 @@ impl Map {
             }
             _ => return Err(bad("it has no list of events")),
         };
-        let mut events = IndexMap::with_capacity_and_hasher(pairs.len(), FxBuildHasher);
+        let mut events = Events::default();
         for (key, value) in pairs {
             let id = key.id().ok_or_else(|| bad("an event's key is not an id"))?;
             if events.insert(id, Event { edition, value }).is_some() {
@@ -100,7 +95,7 @@ impl Map {
             file.value.set("width", width);
             file.value.set("height", height);
         }
-        let events = self.events.iter().map(|(&id, event)| (id, event.value.clone()));
+        let events = self.events.iter().map(|(id, event)| (id, event.value.clone()));
         if !self.edition().is_json() {
             let size = [width, height, self.tiles.planes() as u32];
             file.value.set("data", Table { dimensions: 3, size, cells: self.tiles.stored().to_vec() }.to_value());
@@ -162,23 +157,22 @@ impl Map {
 
     /// Its events with their ids, in the order of the file.
     pub fn events(&self) -> impl ExactSizeIterator<Item = (u32, &Event)> {
-        self.events.iter().map(|(&id, event)| (id, event))
+        self.events.iter()
     }
 
     /// The event of this id.
     pub fn event(&self, id: u32) -> Option<&Event> {
-        self.events.get(&id)
+        self.events.get(id)
     }
 
     /// The event of this id, to change it.
     pub fn event_mut(&mut self, id: u32) -> Option<&mut Event> {
-        self.events.get_mut(&id)
+        self.events.get_mut(id)
     }
 
     /// An id above all in use. Gaps are not filled, since saved games and scripts may remember what stood in them.
     pub fn fresh_event_id(&self) -> u32 {
-        let next = self.events.keys().max().map_or(1, |last| last + 1);
-        if next <= LAST_EVENT { next } else { (1..).find(|id| !self.events.contains_key(id)).unwrap_or(next) }
+        self.events.fresh_id()
     }
 
     /// Stores an event under this id, in place of any that has it.
@@ -208,12 +202,12 @@ impl Map {
 
     /// Takes an event out.
     pub fn remove_event(&mut self, id: u32) -> Option<Event> {
-        self.events.shift_remove(&id)
+        self.events.remove(id)
     }
 
     /// All events, to change them.
     pub fn events_mut(&mut self) -> impl Iterator<Item = &mut Event> {
-        self.events.values_mut()
+        self.events.iter_mut()
     }
 }
 

@@ -2,6 +2,7 @@
 
 pub(crate) mod blank;
 mod event;
+mod events;
 mod map;
 mod project;
 mod reference;

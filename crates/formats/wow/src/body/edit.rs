@@ -2,8 +2,7 @@
 
 use glam::{DAffine3, DVec2, DVec3};
 use mapwright_core::json::Real;
-use mapwright_core::{Address, Axis, Edit, Error, Outcome, Result, Value, Values};
-use rustc_hash::FxHashSet;
+use mapwright_core::{Address, Axis, Edit, Error, Outcome, Renumbering, Result, Value, Values};
 
 use super::file::Part;
 use super::new::{BLOCK_SIDE, flat_net};
@@ -36,8 +35,7 @@ impl BodyFile {
             }
             Edit::Add { values, .. } => self.add_block(values, outcome),
             Edit::Copy { address, to } => {
-                let index =
-                    self.insert_unlinked(self.body.blocks.len(), self.body.blocks[block(address)?].clone(), outcome);
+                let index = self.push_unlinked(self.body.blocks[block(address)?].clone(), outcome);
                 let Some(to) = to else { return Ok(()) };
                 self.set(Part::Block(index), "position", &Value::Vector(to.clone()))?;
                 self.body_mut().connect(index, 0..index);
@@ -46,18 +44,29 @@ impl BodyFile {
             Edit::Import { source, from, at } => {
                 let source = body_in(*source, from).ok_or_else(|| edit.unsupported())?;
                 let Some(Part::Block(index)) = source.part(from) else { return Err(edit.unsupported()) };
-                let at = self.block_index(at).unwrap_or(usize::MAX).min(self.body.blocks.len());
-                self.insert_unlinked(at, source.body.blocks[index].clone(), outcome);
+                let last = self.push_unlinked(source.body.blocks[index].clone(), outcome);
+                self.pending.put_last_before(last, self.block_index(at).unwrap_or(last));
                 Ok(())
             }
             Edit::Delete { address } => {
                 let index = block(address)?;
-                self.body_mut().remove_block(index);
-                outcome.removed_index(&self.block_address(index));
+                self.body_mut().retire_block(index);
+                self.pending.remove(index);
+                outcome.renumber(Renumbering::Removed(self.block_address(index)));
                 Ok(())
             }
             _ => Err(edit.unsupported()),
         }
+    }
+
+    pub(crate) fn settle_blocks(&mut self, outcome: &mut Outcome) {
+        if self.pending.is_empty() {
+            return;
+        }
+        let (change, blocks) = (std::mem::take(&mut self.pending), &mut self.body_mut().blocks);
+        let indices = change.apply(blocks);
+        blocks.iter_mut().for_each(|block| block.relink(|old| indices.get(old).copied().unwrap_or(Some(old))));
+        outcome.renumber(Renumbering::Reordered { list: self.block_list(), indices });
     }
 
     fn set(&mut self, part: Part, name: &str, value: &Value) -> Result<()> {
@@ -121,19 +130,18 @@ impl BodyFile {
 
     /// Applies a change, about the part's position, to its points and to those that are one with them.
     fn transform(&mut self, part: Part, change: DAffine3) -> Result<()> {
-        let (pivot, welds) = (self.position(part), self.body.welds());
-        let own = match part {
-            Part::Body => 0..welds.len(),
-            Part::Block(block) => 16 * block..16 * (block + 1),
-            Part::Point(block, point) => 16 * block + point..16 * block + point + 1,
+        let (blocks, points) = match part {
+            Part::Body => (0..self.body.blocks.len(), 0..16),
+            Part::Block(block) => (block..block + 1, 0..16),
+            Part::Point(block, point) => (block..block + 1, point..point + 1),
         };
-        let moved: FxHashSet<usize> = welds[own].iter().copied().collect();
-        let body = self.body_mut();
-        for at in (0..welds.len()).filter(|&at| moved.contains(&welds[at])) {
-            let old = body.point((at / 16, at % 16));
+        let (pivot, body) = (self.position(part), self.body_mut());
+        for (block, point) in body.welded_with(blocks.flat_map(|block| points.clone().map(move |point| (block, point))))
+        {
+            let old = body.point((block, point));
             let new = old + (change.transform_point3(old - pivot) - (old - pivot));
             match (old.is_finite(), new.as_vec3().is_finite()) {
-                (true, true) => body.blocks[at / 16].set_point(at % 16, new),
+                (true, true) => body.blocks[block].set_point(point, new),
                 (true, false) => return Err(wrong("a point would no longer be finite".to_owned())),
                 (false, _) => {}
             }
@@ -141,17 +149,18 @@ impl BodyFile {
         Ok(())
     }
 
-    fn insert_unlinked(&mut self, index: usize, mut block: Block, outcome: &mut Outcome) -> usize {
+    fn push_unlinked(&mut self, mut block: Block, outcome: &mut Outcome) -> usize {
+        let index = self.body.blocks.len();
         block.links_mut().for_each(|link| *link = Link::NONE);
-        self.body_mut().insert_block(index, block);
-        outcome.inserted_index(self.block_address(index));
+        self.body_mut().blocks.push(block);
+        outcome.create(self.block_address(index));
         index
     }
 
     fn add_block(&mut self, values: &Values, outcome: &mut Outcome) -> Result<()> {
         let block = match values.get("beside")?.link()?.and_then(|address| self.block_index(address)) {
             Some(beside) => self.continuation(beside, values.get("edge")?.integer()?)?,
-            None if self.body.blocks.is_empty() => {
+            None if (0..self.body.blocks.len()).all(|block| self.pending.is_gone(block)) => {
                 let size = DVec2::splat(BLOCK_SIDE);
                 Block::new(
                     flat_net(DVec3::from(values.get("position")?.vector()?) - size.extend(0.0) / 2.0, size),
@@ -161,7 +170,7 @@ impl BodyFile {
             None => return Err(wrong("a new block continues another".to_owned()).advise("give beside=BLOCK edge=0..3")),
         };
         let shift = block.grid.map(|along| (-along.0).max(0.0));
-        let index = self.insert_unlinked(self.body.blocks.len(), block, outcome);
+        let index = self.push_unlinked(block, outcome);
         let body = self.body_mut();
         body.connect(index, 0..index);
         body.close_seams(index);

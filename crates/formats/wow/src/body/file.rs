@@ -7,7 +7,7 @@ use mapwright_core::json::{Json, to_json, widen};
 use mapwright_core::scene::{Mesh, Scene};
 use mapwright_core::{
     Address, Context, Document, Edit, Editable, Entry, Error, Findings, Format, Info, Kind, Object, Outcome, Overlay,
-    Result, Saved, SceneRequest,
+    Rearrangement, Result, Saved, SceneRequest,
 };
 
 use super::{Body, OVERLAYS, Surface};
@@ -27,6 +27,8 @@ pub struct BodyFile {
     /// Where tiles are sought, after its own folder.
     assets: Assets,
     pub(super) finest_mesh: OnceLock<Option<Arc<Mesh>>>,
+    /// What a run of edits has in store for the list of blocks.
+    pub(super) pending: Rearrangement,
 }
 
 /// What an address names.
@@ -46,6 +48,7 @@ impl BodyFile {
             address: "body".into(),
             assets: assets.clone(),
             finest_mesh: OnceLock::new(),
+            pending: Rearrangement::default(),
         })
     }
 
@@ -68,8 +71,13 @@ impl BodyFile {
         Arc::make_mut(&mut self.body)
     }
 
+    /// A block's address without its index.
+    pub(super) fn block_list(&self) -> Address {
+        if self.address.as_str() == "body" { "block".into() } else { format!("{}/block", self.address).into() }
+    }
+
     pub(super) fn block_address(&self, index: usize) -> Address {
-        if self.address.as_str() == "body" { Address::new("block", index) } else { self.address.child("block", index) }
+        Address::new(self.block_list().as_str(), index)
     }
 
     /// The rest of an address that may be one of this body's blocks or points.
@@ -90,7 +98,8 @@ impl BodyFile {
         }
         let rest = self.within(address)?;
         let (block, point) = rest.split_once("/point/").map_or((rest, None), |(block, point)| (block, Some(point)));
-        let block = block.parse().ok().filter(|&block| block < self.body.blocks.len())?;
+        let block =
+            block.parse().ok().filter(|&block| block < self.body.blocks.len() && !self.pending.is_gone(block))?;
         match point {
             Some(point) => Some(Part::Point(block, point.parse().ok().filter(|&point| point < 16)?)),
             None => Some(Part::Block(block)),
@@ -154,6 +163,11 @@ impl Document for BodyFile {
 impl Editable for BodyFile {
     fn apply(&mut self, edit: &Edit<'_>, outcome: &mut Outcome) -> Result<()> {
         self.edit(edit, outcome)
+    }
+
+    fn settle(&mut self, outcome: &mut Outcome) -> Result<()> {
+        self.settle_blocks(outcome);
+        Ok(())
     }
 
     fn write(&self) -> Result<Saved> {

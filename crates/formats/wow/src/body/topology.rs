@@ -1,5 +1,7 @@
 //! Which blocks meet where, and so which control points are one.
 
+use std::collections::BTreeSet;
+
 use glam::DVec3;
 
 use super::{Block, Body, Link};
@@ -63,6 +65,18 @@ impl Body {
         (0..firsts.len()).map(|at| root(&mut firsts, at)).collect()
     }
 
+    /// Some points with all that their blocks' links make one with them.
+    pub(super) fn welded_with(&self, points: impl IntoIterator<Item = PointId>) -> BTreeSet<PointId> {
+        let (mut found, mut next) = (BTreeSet::new(), Vec::from_iter(points));
+        while let Some(point) = next.pop() {
+            if found.insert(point) {
+                let linked = self.linked_points(point.0).filter(|&(own, _)| own == point).map(|(_, other)| other);
+                next.extend(linked.filter(|&other| are_near(self.point(point), self.point(other))));
+            }
+        }
+        found
+    }
+
     /// Links a block, both ways, with those of the others that it touches.
     pub(super) fn connect(&mut self, index: usize, others: impl IntoIterator<Item = usize>) {
         for other in others.into_iter().filter(|&other| other != index) {
@@ -93,29 +107,35 @@ impl Body {
                 self.blocks[index].set_point(own, point);
             }
         }
-        let welds = self.welds();
-        for (at, &first) in welds.iter().enumerate().filter(|(_, first)| welds[16 * index..][..16].contains(first)) {
-            self.blocks[at / 16].points[at % 16] = self.blocks[first / 16].points[first % 16];
+        for own in (0..16).map(|point| (index, point)) {
+            let weld = self.welded_with([own]);
+            let (block, point) = weld.first().copied().unwrap_or(own);
+            let first = self.blocks[block].points[point];
+            weld.into_iter().for_each(|(block, point)| self.blocks[block].points[point] = first);
         }
     }
 
-    pub(super) fn insert_block(&mut self, index: usize, block: Block) {
-        let links = self.blocks.iter_mut().flat_map(Block::links_mut);
-        links.filter(|link| link.0 >= index as i32).for_each(|link| link.0 = link.0.saturating_add(1));
-        self.blocks.insert(index, block);
-    }
-
-    pub(super) fn remove_block(&mut self, index: usize) {
-        self.blocks.remove(index);
-        let index = index as i32;
-        for block in &mut self.blocks {
-            for links in block.corners.iter_mut().filter(|links| links.iter().any(|link| link.0 == index)) {
-                // The used slots come first.
-                links.sort_by_key(|link| link.is_none() || link.0 == index);
-            }
-            for link in block.links_mut().filter(|link| link.0 >= index) {
-                *link = if link.0 == index { Link::NONE } else { Link(link.0 - 1, link.1) };
-            }
+    /// Unlinks a block and takes it out of the world, but keeps its index for it.
+    pub(super) fn retire_block(&mut self, index: usize) {
+        let count = self.blocks.len();
+        let old = std::mem::replace(&mut self.blocks[index], Block::new([DVec3::NAN; 16], [f32::NAN; 2]));
+        for (neighbour, _) in old.links().filter_map(|link| link.target(count)) {
+            self.blocks[neighbour].relink(|block| (block != index).then_some(block));
         }
+    }
+}
+
+impl Block {
+    /// Makes its links follow other indices. One that gets `None` is cleared.
+    pub(super) fn relink(&mut self, new_index: impl Fn(usize) -> Option<usize>) {
+        let follow = |link: Link| match usize::try_from(link.0) {
+            Ok(block) => new_index(block).map(|new| Link(new as i32, link.1)),
+            Err(_) => Some(link),
+        };
+        for links in self.corners.iter_mut().filter(|links| links.iter().any(|&link| follow(link).is_none())) {
+            // The used slots come first.
+            links.sort_by_key(|&link| follow(link).is_none_or(Link::is_none));
+        }
+        self.links_mut().for_each(|link| *link = follow(*link).unwrap_or(Link::NONE));
     }
 }

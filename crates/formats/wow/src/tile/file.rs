@@ -7,6 +7,7 @@ use mapwright_core::binary::field_le;
 use mapwright_core::files::Location;
 use mapwright_core::json::{Json, from_json, to_json, widen};
 use mapwright_core::scene::{Node, Scene};
+use mapwright_core::text::counted;
 use mapwright_core::{
     Address, Document, Edit, Editable, Entry, Error, Finding, Findings, Format, Info, Kind, Object, Outcome, Property,
     Result, Saved, SceneRequest,
@@ -43,7 +44,15 @@ impl TileFile {
     fn chunk_entry(&self, chunk: usize) -> Entry {
         let middle = self.tile.place.point_in(chunk, DVec2::splat(4.0)).as_vec2();
         let position = middle.extend(self.tile.chunks[chunk].corner([4, 4])).to_array().map(widen);
-        Entry::new(chunk_address(chunk), "chunk", if self.tile.wet(chunk) == 0 { "" } else { "wet" }).at(position)
+        Entry::new(chunk_address(chunk), "chunk", self.liquid_in_words(chunk)).at(position)
+    }
+
+    fn liquid_in_words(&self, chunk: usize) -> String {
+        let top = |sheet: super::Sheet| cells(sheet.wet).flat_map(corners).map(move |[x, y]| sheet.heights[y][x]);
+        match self.tile.sheets(chunk).flat_map(top).reduce(f32::max) {
+            Some(top) => format!("{} up to {top:.1}", counted(self.tile.wet(chunk).count_ones() as usize, "wet cell")),
+            None => "dry".to_owned(),
+        }
     }
 
     fn chunk_object(&self, index: usize) -> Option<Object> {

@@ -144,6 +144,7 @@ fn a_deleted_block_can_be_imported_and_linked_as_it_was() {
     let mut mended = edit(&*whole, json!({ "op": "delete", "address": "block/1" })).unwrap();
     let import = Edit::Import { source: &*whole, from: "block/1".into(), at: "block/1".into() };
     mended.apply(&import, &mut Outcome::default()).unwrap();
+    mended.settle(&mut Outcome::default()).unwrap();
     let stored = |entry: mapwright_core::Entry| {
         let properties =
             whole.object(&entry.address).unwrap().properties.into_iter().filter(|p| p.editable && !p.derived);

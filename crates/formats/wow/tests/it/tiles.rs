@@ -111,7 +111,7 @@ fn water_is_replaced_only_when_asked_and_only_in_the_bodys_cells() {
 #[test]
 fn a_chunks_liquid_can_be_drained_and_set_again() {
     let document = open_bytes(&ADT, sample(2));
-    let chunk = document.entries().into_iter().find(|entry| entry.name == "wet").unwrap().address;
+    let chunk = document.entries().into_iter().find(|entry| entry.name.contains("wet cells")).unwrap().address;
     let drained = edit(&*document, json!({ "op": "do", "address": chunk, "action": "drain" })).unwrap();
     assert_eq!(drained.object(&chunk).unwrap().get("wet_cells").unwrap().to_string(), "0");
     let opaque = |document: &dyn Document| open_bytes(&ADT, &bytes_of(document)).object(&"tile".into()).unwrap().opaque;

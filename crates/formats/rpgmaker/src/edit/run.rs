@@ -1,0 +1,105 @@
+//! What is kept from one edit of a run to the next, and what is said at its end.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use mapwright_core::Finding;
+use rustc_hash::FxHashMap;
+
+use super::Editor;
+use crate::objects::{Part, Target};
+use crate::{Map, Reference};
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Run {
+    /// By map.
+    pub(super) deleted_events: BTreeMap<u32, BTreeSet<u32>>,
+    pub(super) deleted_maps: BTreeSet<u32>,
+    /// By map; made when first needed.
+    pub(super) cells: FxHashMap<u32, Cells>,
+    pub(super) has_edits: bool,
+    pub(super) has_bumped_version: bool,
+}
+
+/// The events that stand in each cell of a map. An entry may be out of date, and is checked when it is read.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Cells(FxHashMap<[i32; 2], Vec<u32>>);
+
+impl Cells {
+    pub fn of(map: &Map) -> Self {
+        let mut cells = Self::default();
+        map.events().for_each(|(id, event)| cells.note(event.position(), id));
+        cells
+    }
+
+    pub fn note(&mut self, cell: [i32; 2], id: u32) {
+        self.0.entry(cell).or_default().push(id);
+    }
+
+    pub fn events_at(&self, map: &Map, cell: [i32; 2]) -> impl Iterator<Item = u32> {
+        let noted = self.0.get(&cell).into_iter().flatten().copied();
+        noted.filter(move |&id| map.event(id).is_some_and(|event| event.position() == cell))
+    }
+
+    /// The nearest cell without an event; of several, the first row by row.
+    pub fn free_near(&self, map: &Map, [x, y]: [i32; 2]) -> [i32; 2] {
+        let [width, height] = map.size().map(|side| side as i32);
+        let (x, y) = (x.clamp(0, width - 1), y.clamp(0, height - 1));
+        let ring = |reach: i32| {
+            (-reach..=reach).flat_map(move |down| [-1, 1].map(|side| [x + side * (reach - down.abs()), y + down]))
+        };
+        let is_free = |&[x, y]: &[i32; 2]| map.tiles.contains(x, y) && self.events_at(map, [x, y]).next().is_none();
+        (0..width + height).flat_map(ring).find(is_free).unwrap_or([0, 0])
+    }
+}
+
+impl Editor<'_> {
+    pub(super) fn settle(&mut self) {
+        let (run, project) = (std::mem::take(&mut self.level.run), self.level.project.clone());
+        let concerned = |id: &u32| !run.deleted_maps.is_empty() || run.deleted_events.contains_key(id);
+        for (map_id, map) in project.map_ids().filter(concerned).filter_map(|id| Some((id, project.map(id).ok()?))) {
+            for (id, event) in map.events() {
+                let is_deleted = |other| run.deleted_events.get(&map_id).is_some_and(|ids| ids.contains(&other));
+                let (mut events, mut maps) = (BTreeSet::new(), BTreeSet::new());
+                for reference in event.references() {
+                    match reference {
+                        Reference::Event(other) if other != id && is_deleted(other) => _ = events.insert(other),
+                        Reference::Transfer(to) if to.map != map_id && run.deleted_maps.contains(&to.map) => {
+                            maps.insert(to.map);
+                        }
+                        _ => {}
+                    }
+                }
+                self.warn_of_lost_targets(Target::InMap(map_id, Part::Event(id)), &events, &maps);
+            }
+        }
+        self.remind(&run);
+    }
+
+    fn warn_of_lost_targets(&mut self, user: Target, events: &BTreeSet<u32>, maps: &BTreeSet<u32>) {
+        for event in events {
+            let message = format!("it names event {event}, which is gone now");
+            self.warn(user, "rpgmaker/missing-event", message, "change that command");
+        }
+        for map in maps {
+            let message = format!("it leads to map {map}, which is gone now");
+            self.warn(user, "rpgmaker/missing-map", message, "change that transfer");
+        }
+    }
+
+    fn remind(&mut self, run: &Run) {
+        if run.has_edits {
+            let message = "RPG Maker overwrites changes made while it has the project open";
+            self.outcome
+                .findings
+                .push(Finding::hint("rpgmaker/close-editor", message).advise("close it before editing"));
+        }
+        if run.has_edits && !run.has_bumped_version {
+            let field = self.level.project.version_field();
+            let hint = Finding::hint(
+                "rpgmaker/saved-games",
+                format!("saved games keep their old map until `{field}` changes"),
+            );
+            self.outcome.findings.push(hint.advise("`mapwright edit PROJECT do project bump_version` changes it"));
+        }
+    }
+}
