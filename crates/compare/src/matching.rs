@@ -9,6 +9,8 @@ use crate::inventory::{Exact, Inventory, Item, is_link};
 /// Their links may all differ, and count for half.
 const LEAST_LIKENESS_OF_NAMESAKES: f32 = 1.0 / 3.0;
 
+const NEARLY_THE_SAME: f32 = 0.75;
+
 pub(crate) struct Matching<'a> {
     pub old: &'a Inventory<'a>,
     pub new: &'a Inventory<'a>,
@@ -73,22 +75,29 @@ impl<'a> Matching<'a> {
 
     /// The share of properties that are equal. Links and parts, where there are any, weigh as much as all the rest.
     fn likeness(&self, old: &Item, new: &Item) -> f32 {
-        let (mut same, mut count) = (0.0, 0.0);
-        for (before, after) in old.stored().zip(new.stored()).filter(|(before, _)| !is_link(&before.value)) {
-            same += f32::from(Exact(&before.value) == Exact(&after.value));
-            count += 1.0;
-        }
+        let own = share_of_equal_values(old, new);
         let related = |inventory: &Inventory<'_>, item: &Item| -> FxHashSet<u64> {
             let targets = item.links().filter_map(|link| inventory.find(link)).chain(item.parts.iter().copied());
             targets.take(256).map(|other| inventory.items[other].whole).collect()
         };
         let (before, after) = (related(self.old, old), related(self.new, new));
         let shared = before.intersection(&after).count() as f32 / before.len().max(after.len()).max(1) as f32;
-        match (count > 0.0, before.is_empty() && after.is_empty()) {
-            (true, true) => same / count,
-            (true, false) => (same / count + shared) / 2.0,
-            (false, _) => shared,
+        let shared = if shared == 0.0 && self.have_alike_holders(old, new) { 0.5 } else { shared };
+        match (own, before.is_empty() && after.is_empty()) {
+            (Some(own), true) => own,
+            (Some(own), false) => (own + shared) / 2.0,
+            (None, _) => shared,
         }
+    }
+
+    /// Whether each has one link, to objects that are nearly the same. An edit can touch a whole line of ancestors.
+    fn have_alike_holders(&self, old: &Item, new: &Item) -> bool {
+        fn holder<'a>(inventory: &'a Inventory<'_>, item: &Item) -> Option<&'a Item> {
+            let link = item.links().next().filter(|_| item.links().nth(1).is_none())?;
+            Some(&inventory.items[inventory.find(link)?])
+        }
+        let holders = holder(self.old, old).zip(holder(self.new, new));
+        holders.and_then(|(old, new)| share_of_equal_values(old, new)).is_some_and(|share| share >= NEARLY_THE_SAME)
     }
 
     /// What an old link's target is called now; `None` if it is gone. A link to nothing known stays as it is.
@@ -134,6 +143,16 @@ impl<'a> Matching<'a> {
     pub fn added(&self) -> impl Iterator<Item = usize> {
         unmatched_tops(self.new, &self.backward)
     }
+}
+
+/// Of their properties that are no links; `None` if they have none.
+fn share_of_equal_values(old: &Item, new: &Item) -> Option<f32> {
+    let (mut same, mut count) = (0.0, 0.0);
+    for (before, after) in old.stored().zip(new.stored()).filter(|(before, _)| !is_link(&before.value)) {
+        same += f32::from(Exact(&before.value) == Exact(&after.value));
+        count += 1.0;
+    }
+    (count > 0.0).then_some(same / count)
 }
 
 /// The named items that have only an index, no parent and no parts; `None` where several share a name.

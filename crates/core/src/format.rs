@@ -76,6 +76,8 @@ pub enum Takes {
     Pictures,
     /// A level of its own family.
     Family,
+    /// Only what is in this format already.
+    Itself,
 }
 
 type Exporter = fn(&Export<'_>, &mut Findings) -> Result<Vec<OutputFile>>;

@@ -156,6 +156,7 @@ impl Level {
             Takes::Level => is_flat.is_some(),
             Takes::Pictures => !self.document.pictures(&mut Findings::default()).is_empty(),
             Takes::Family => formats::are_related(target, self.document.format()),
+            Takes::Itself => false,
         }
     }
 

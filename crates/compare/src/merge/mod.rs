@@ -3,6 +3,7 @@
 //! [`plan`] decides what the result should hold, [`replay`] edits a snapshot of ours until it does, and then the
 //! snapshot is read back and compared with the plan. Whatever does not come out as planned is a conflict.
 
+mod clashes;
 mod grids;
 mod links;
 mod plan;
@@ -10,11 +11,11 @@ mod replay;
 
 use std::fmt;
 
-use mapwright_core::{
-    Address, Area, Document, Edit, Editable, Error, Findings, Identity, Outcome, Result, Severity, Value,
-};
+use mapwright_core::{Address, Area, Document, Editable, Error, Findings, Result, Severity, Value};
 use serde::Serialize;
 
+use self::clashes::move_aside;
+pub use self::clashes::renumber_clashes;
 use self::plan::Plan;
 use crate::change::write_place;
 use crate::inventory::Inventory;
@@ -145,41 +146,4 @@ fn attempt(plan: &Plan<'_>) -> Result<Box<dyn Editable>, Box<Conflict>> {
         Some(error) => Err(replay::failure(None, format!("together the changes would break the level: {error}"))),
         None => Ok(document),
     }
-}
-
-/// Theirs, with another id for each object that both sides added under one id, where the format can follow every
-/// reference to it.
-pub fn renumber_clashes(base: &dyn Document, ours: &dyn Document, theirs: &dyn Document) -> Result<Renumbered> {
-    let [base, ours, theirs] = [base, ours, theirs].map(Inventory::of);
-    move_aside(&base, &ours, &theirs)
-}
-
-/// A document, and the addresses that changed in it.
-type Renumbered = (Box<dyn Editable>, Vec<(Address, Address)>);
-
-fn move_aside(base: &Inventory<'_>, ours: &Inventory<'_>, theirs: &Inventory<'_>) -> Result<Renumbered> {
-    let (mut document, mut renumbered) = (snapshot(theirs.document)?, Vec::new());
-    let mut highest_ids = rustc_hash::FxHashMap::default();
-    for item in
-        theirs.items.iter().filter(|item| item.identity == Identity::Address && base.find(item.address()).is_none())
-    {
-        let is_in_old_parent = item.parent.is_none_or(|parent| base.find(theirs.items[parent].address()).is_some());
-        let differs = ours.find(item.address()).is_some_and(|own| ours.items[own].whole != item.whole);
-        let Some((prefix, _)) = item.address().as_str().rsplit_once('/').filter(|_| differs && is_in_old_parent) else {
-            continue;
-        };
-        let highest = highest_ids.entry(prefix).or_insert_with(|| {
-            let all = [base, ours, theirs].into_iter().flat_map(|side| &side.items);
-            all.filter_map(|item| item.address().id::<u64>(prefix)).max().unwrap_or(0)
-        });
-        let id = highest.saturating_add(1);
-        let (to, mut trial) = (Address::new(prefix, id), snapshot(&*document)?);
-        let (edit, outcome) =
-            (Edit::Renumber { address: item.address().clone(), to: to.clone() }, &mut Outcome::default());
-        if trial.apply(&edit, outcome).and_then(|()| trial.settle(outcome)).is_ok() {
-            (document, *highest) = (trial, id);
-            renumbered.push((item.address().clone(), to));
-        }
-    }
-    Ok((document, renumbered))
 }

@@ -23,7 +23,7 @@ const fn edition<const N: usize>(named: Format, verified: &'static str) -> Forma
         patterns: if matches!(Edition::ALL[N], Edition::Mv) { &["Map[0-9]*.json", "MapInfos.json"] } else { &[] },
         editable: true,
         export: Some(|job, findings| export(Edition::ALL[N], job, findings)),
-        takes: Takes::Family,
+        takes: if matches!(Edition::ALL[N], Edition::Mv) { Takes::Family } else { Takes::Itself },
         build: if matches!(Edition::ALL[N], Edition::Mv) { None } else { Some(DataFile::build) },
         ..named
     }

@@ -156,8 +156,7 @@ impl Editable for Level {
     }
 
     fn settle(&mut self, outcome: &mut Outcome) -> Result<()> {
-        edit::settle(self, outcome);
-        Ok(())
+        edit::settle(self, outcome)
     }
 
     fn write(&self) -> Result<Saved> {

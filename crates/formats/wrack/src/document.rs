@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use mapwright_core::files::Location;
 use mapwright_core::json::{Json, to_json};
 use mapwright_core::scene::Scene;
 use mapwright_core::{
@@ -20,7 +21,7 @@ use crate::{check, codec, edit, objects, octree, scene};
 pub(crate) struct MapDocument {
     pub map: Map,
     pub textures: Arc<Textures>,
-    stem: String,
+    location: Location,
     users: Option<Arc<Users>>,
     pending: Pending,
 }
@@ -34,7 +35,13 @@ pub(crate) fn open(input: &Input<'_>, findings: &mut Findings) -> Result<Box<dyn
             .push(Finding::warning("wrack/unknown-version", message).advise("see that what `list` shows makes sense"));
     }
     let textures = Arc::new(Textures::new(Some(input.location), input.assets));
-    Ok(Box::new(MapDocument { map, textures, stem: input.location.stem(), users: None, pending: Pending::default() }))
+    Ok(Box::new(MapDocument {
+        map,
+        textures,
+        location: input.location.clone(),
+        users: None,
+        pending: Pending::default(),
+    }))
 }
 
 impl Document for MapDocument {
@@ -82,7 +89,7 @@ impl Document for MapDocument {
     }
 
     fn scene(&self, request: &SceneRequest, findings: &mut Findings) -> Result<Scene> {
-        Ok(scene::scene(&self.map, &self.stem, &self.textures, request, findings))
+        Ok(scene::scene(&self.map, &self.location, &self.textures, request, findings))
     }
 
     fn stores_lightmap(&self) -> bool {

@@ -15,6 +15,7 @@ mod pending;
 mod relight;
 mod reshape;
 mod scene;
+mod start;
 mod textures;
 mod users;
 

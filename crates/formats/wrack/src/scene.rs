@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use glam::{DVec3, Vec2, Vec3};
+use glam::{Affine3A, DVec3, Vec2, Vec3};
+use mapwright_core::files::Location;
 use mapwright_core::json::Real;
 use mapwright_core::scene::{
     Alpha, Color, Content, Corner, Fog, Lighting, Lightmap, Marker, Material, Mesh, Node, Role, Scene, WHITE,
@@ -15,6 +16,7 @@ use mapwright_geometry::polygon::{is_convex, triangulate_ring};
 use crate::guesses;
 use crate::map::{Face, Map};
 use crate::objects::Part;
+use crate::start::Start;
 use crate::textures::Textures;
 
 pub(crate) static OVERLAYS: [Overlay; 3] = [
@@ -28,7 +30,7 @@ const OVERLAY_COLORS: [Color; 5] =
 
 pub(crate) fn scene(
     map: &Map,
-    name: &str,
+    file: &Location,
     textures: &Textures,
     request: &SceneRequest,
     findings: &mut Findings,
@@ -52,7 +54,7 @@ pub(crate) fn scene(
         nodes.push(Node::mesh("face", mesh(map, &faces, material, face_color, findings)));
     }
     nodes.extend(overlays(map, request));
-    nodes.extend(origin(map, findings));
+    nodes.extend(spawn(map, Start::beside(file), findings));
     let settings = &map.settings;
     let [red, green, blue, _] = settings.fog_color;
     let fog = Fog { color: [red, green, blue, 255], start: settings.fog_start.0, end: settings.fog_end.0 };
@@ -62,18 +64,20 @@ pub(crate) fn scene(
         lightmap: lightmap.map(|image| Lightmap { image, gain: 1.0 }),
         fog: (settings.fog != 0).then_some(fog),
         interior: true,
-        ..Scene::new(name, guesses::METRES_PER_UNIT)
+        ..Scene::new(file.stem(), guesses::METRES_PER_UNIT)
     }
 }
 
 /// Things cannot be placed, but a converted map that has any was moved to have its start at the origin.
-fn origin(map: &Map, findings: &mut Findings) -> Option<Node> {
-    map.things.first()?;
-    let message =
-        format!("{} cannot be shown, since where a thing stands is unknown", counted(map.things.len(), "thing"));
-    findings.push(Finding::hint("wrack/things-left-out", message));
+fn spawn(map: &Map, listed: Option<Start>, findings: &mut Findings) -> Option<Node> {
+    if !map.things.is_empty() {
+        let message =
+            format!("{} cannot be shown, since where a thing stands is unknown", counted(map.things.len(), "thing"));
+        findings.push(Finding::hint("wrack/things-left-out", message));
+    }
+    let transform = listed.map(Start::transform).or(map.things.first().map(|_| Affine3A::IDENTITY))?;
     let marker = Marker { role: Role::Spawn { eye_height: guesses::EYE_HEIGHT }, color: [90, 220, 110, 255] };
-    Some(Node::new("origin", "origin", Content::Marker(marker)))
+    Some(Node::new("start", "start", Content::Marker(marker)).placed(transform))
 }
 
 fn face_color(face: &Face) -> Color {

@@ -117,6 +117,18 @@ fn explain_tells_the_games_apart_and_looks_into_a_race() {
 }
 
 #[test]
+#[ignore = "needs the corpus"]
+fn a_noncar_that_leaves_its_column_has_moved_and_alone_is_blamed_for_the_grid() {
+    let (sandbox, race) = (Sandbox::new(), corpus("carmageddon/c1-demo/RACES/CITYB3.TXT"));
+    for by in ["30,0,0", "3000,0,0"] {
+        let report = sandbox.json(0, &["edit", race.to_str().unwrap(), "--dry-run", "move", "actor/16", "--by", by]);
+        let changes = report["changes"].as_array().unwrap();
+        assert!(changes[0]["kind"] == "moved" && changes.iter().all(|change| change["kind"] != "removed"), "{report}");
+        assert_eq!((codes(&report), &report["findings"][0]["count"]), (vec!["carmageddon/off-track"], &1.into()));
+    }
+}
+
+#[test]
 fn pictures_come_back_from_pix() {
     let sandbox = Sandbox::new();
     let picture =

@@ -36,6 +36,28 @@ fn the_wrack_map_looks_like_its_source() {
 }
 
 #[test]
+fn a_converted_map_is_seen_from_its_sources_start() {
+    let sandbox = with_map();
+    let source = picture(&sandbox, "doom/keep.wad --doors open --view spawn");
+    let converted = picture(&sandbox, "keep.map --view spawn");
+    sandbox.write("keep.entities.json", "{");
+    let [with_start, without] =
+        [converted, picture(&sandbox, "keep.map --view spawn")].map(|it| share_alike(&source, &it));
+    assert!(with_start > 0.8 && without < 0.5, "{with_start} {without}");
+}
+
+#[test]
+fn a_wrong_name_is_answered_with_one_that_would_work() {
+    let sandbox = with_map();
+    let advice = |status, line: &str| sandbox.line(status, line)["findings"][0]["advice"].as_str().unwrap().to_owned();
+    assert_eq!(advice(0, "edit keep.map --dry-run set face/0 texture=LAVA"), "did you mean `LAVA.png`?");
+    assert_eq!(advice(2, "convert keep.map a.xyz"), "choose from glb, gltf, html, map, obj, wpk");
+    assert_eq!(advice(2, "convert rpgmaker a.xyz"), "choose from dot, html, json, rvdata2, svg, tmx");
+    assert!(advice(2, "edit ratchet add spawn").contains("add cuboid roles="));
+    assert!(advice(2, "edit carmageddon/RACES/QUAY.TXT move noncar/0 --by 1,0,0").contains("actor/"));
+}
+
+#[test]
 fn a_template_gives_its_settings_and_things_and_moves_the_start_to_the_origin() {
     let sandbox = with_map();
     sandbox.line(0, "edit keep.map -o start.map add thing name=start data=c0ffee");

@@ -26,6 +26,16 @@ fn an_edit_in_place_touches_only_the_files_that_it_must() {
 }
 
 #[test]
+fn reminders_come_only_when_they_apply() {
+    let sandbox = Sandbox::with_samples();
+    assert_eq!(codes(&sandbox.line(0, "edit rpgmaker --dry-run set map/1/event/1 name=New")), [""; 0]);
+    let rename = r#"{"op": "set", "address": "map/1/event/1", "values": {"name": "New"}}"#;
+    let bump = r#"{"op": "do", "address": "project", "action": "bump_version"}"#;
+    sandbox.write("both.json", format!(r#"{{"version": 1, "operations": [{rename}, {bump}]}}"#));
+    assert_eq!(codes(&sandbox.line(0, "edit rpgmaker --script both.json")), ["rpgmaker/close-editor"]);
+}
+
+#[test]
 fn a_packed_game_draws_as_its_folder_does() {
     let sandbox = Sandbox::with_samples();
     sandbox.line(0, "pack rpgmaker game/Game.rgss3a");

@@ -31,6 +31,16 @@ fn draining_what_was_flooded_gives_the_tile_back() {
 }
 
 #[test]
+#[ignore = "needs the corpus"]
+fn a_flood_says_where_buried_liquid_keeps_cells_dry() {
+    let (sandbox, tiles) = (Sandbox::new(), corpus("wow/adt"));
+    sandbox.line(0, "wow new pond.wlw --rectangle -9400,250,-9300,400 --height 65");
+    let report = sandbox.json(0, &["wow", "flood", "pond.wlw", "--dry-run", "--tiles", tiles.to_str().unwrap()]);
+    let message = report["findings"][0]["message"].as_str().unwrap();
+    assert!(message.contains("in 70 cells") && message.contains("in 11 of them"), "{message}");
+}
+
+#[test]
 fn a_tile_is_known_by_its_chunks_and_a_missing_one_is_named() {
     let sandbox = Sandbox::with_samples();
     sandbox.write("few/Other_1_1.ADT", sandbox.read("wow/Valley_32_32.adt"));

@@ -11,10 +11,46 @@ use super::Checker;
 use super::accessories::action;
 use crate::Game;
 use crate::columns::{Grid, RootName};
-use crate::level::is_in_accessory;
+use crate::level::{Level, is_in_accessory};
 use crate::prefix::Role;
 
 const PREPROCESS: &str = "run `mapwright carmageddon preprocess` on it";
+
+/// The game spreads its grid over all actors, so accessories beyond the scenery can put the rest out of their columns.
+struct Strays {
+    actors: BTreeSet<usize>,
+    /// How many others would fit but for them.
+    displaced: usize,
+    /// The grid without them.
+    grid: Grid,
+}
+
+impl Strays {
+    /// How many cells beyond the scenery an actor must reach. The far ones get the blame first.
+    const REACHES: [f32; 2] = [0.5, 0.0];
+
+    fn find(level: &Level, stretched: Grid) -> Option<Self> {
+        let (root, bounds, columns) = (level.root_name()?, level.actor_bounds(), level.columns());
+        let shown = || (0..bounds.len()).filter(|&actor| !bounds[actor].is_empty());
+        let grid_over = |counts: &dyn Fn(&usize) -> bool| {
+            let extent = shown().filter(counts).map(|actor| bounds[actor]).reduce(Bounds::union)?;
+            Some(Grid::new(root.columns, root.margin, extent))
+        };
+        let scenery = grid_over(&|&actor| !is_in_accessory(level.tree().at(actor)))?;
+        Self::REACHES.into_iter().find_map(|reach| {
+            let actors: BTreeSet<usize> =
+                shown().filter(|&actor| scenery.reach_beyond(bounds[actor]) > reach).collect();
+            let grid = grid_over(&|actor| !actors.contains(actor))?;
+            let misfits = |grid: Grid| {
+                let is_misfit =
+                    |&actor: &usize| columns[actor].is_some_and(|it| grid.overhang(it.cell, bounds[actor]) >= 1.0);
+                shown().filter(|actor| !actors.contains(actor)).filter(is_misfit).count()
+            };
+            let displaced = misfits(stretched).saturating_sub(misfits(grid));
+            (displaced > 0).then_some(Self { actors, displaced, grid })
+        })
+    }
+}
 
 impl Checker<'_> {
     pub(super) fn root(&mut self) {
@@ -39,54 +75,26 @@ impl Checker<'_> {
         self.at_actor(0, finding);
     }
 
-    /// The game spreads its grid over all actors, so one far from the track puts the rest out of their columns.
-    /// Reports such actors, and returns the grid by which to judge the rest, and them.
-    fn blame_strays(&mut self, grid: Grid) -> (Grid, BTreeSet<usize>) {
-        let (level, bounds, columns) = (self.level, self.level.actor_bounds(), self.level.columns());
-        let extent = |counts: &dyn Fn(usize) -> bool| {
-            (0..bounds.len())
-                .filter(|&actor| counts(actor))
-                .map(|actor| bounds[actor])
-                .fold(Bounds::EMPTY, Bounds::union)
-        };
-        let scenery = extent(&|actor| !is_in_accessory(level.tree().at(actor)));
-        let Some(root) = level.root_name().filter(|_| !scenery.is_empty()) else { return (grid, BTreeSet::new()) };
-        let around_scenery = Grid::new(root.columns, root.margin, scenery);
-        let is_stray = |actor: usize| !bounds[actor].is_empty() && around_scenery.reach_beyond(bounds[actor]) >= 0.5;
-        let meant = Grid::new(root.columns, root.margin, extent(&|actor| !is_stray(actor)));
-        let misfits = |grid: Grid| {
-            let others = (0..bounds.len()).filter(|&actor| !bounds[actor].is_empty() && !is_stray(actor));
-            others
-                .filter(|&actor| columns[actor].is_some_and(|it| grid.overhang(it.cell, bounds[actor]) >= 1.0))
-                .count()
-        };
-        let displaced = misfits(grid).saturating_sub(misfits(meant));
-        if displaced == 0 {
-            return (grid, BTreeSet::new());
-        }
-        let message = format!(
-            "it lies so far off the track that the game's columns stretch, and no longer fit {}",
-            counted(displaced, "other actor")
-        );
-        let finding =
-            Finding::warning("carmageddon/off-track", message).advise(format!("move it back, or {PREPROCESS}"));
-        let strays: BTreeSet<usize> = (0..bounds.len()).filter(|&actor| is_stray(actor)).collect();
-        strays.iter().for_each(|&actor| self.at_actor(actor, finding.clone()));
-        (meant, strays)
-    }
-
     pub(super) fn columns(&mut self) {
         let level = self.level;
         // With a model missing, the extent and so the grid would not be the game's.
         let Some(grid) = level.grid().filter(|_| level.wanted(crate::brender::Class::Model).is_empty()) else { return };
-        let (grid, strays) = self.blame_strays(grid);
+        let strays = Strays::find(level, grid).unwrap_or(Strays { actors: BTreeSet::new(), displaced: 0, grid });
+        let message = format!(
+            "it lies beyond the track's edge, so the game's columns stretch and no longer fit {}",
+            counted(strays.displaced, "other actor")
+        );
+        let finding =
+            Finding::warning("carmageddon/off-track", message).advise(format!("move it back, or {PREPROCESS}"));
+        strays.actors.iter().for_each(|&actor| self.at_actor(actor, finding.clone()));
+        let grid = strays.grid;
         let placed = level.tree().iter().zip(level.columns()).zip(level.actor_bounds());
         for ((actor, column), bounds) in placed.filter(|(_, bounds)| !bounds.is_empty()) {
             let finding = match column {
                 None => {
                     Finding::warning("carmageddon/outside-columns", "it is in no column, so the game does not draw it")
                 }
-                Some(_) if strays.contains(&actor.number) => continue,
+                Some(_) if strays.actors.contains(&actor.number) => continue,
                 Some(column) if grid.overhang(column.cell, bounds) >= 1.0 => Finding::warning(
                     "carmageddon/overhang",
                     "it reaches a whole cell beyond its column, where cars pass through it and it may vanish",

@@ -86,15 +86,9 @@ impl Editor<'_> {
 
     pub(super) fn renumber_event(&mut self, map: u32, id: u32, new: u32) -> Result<()> {
         self.level.run.cells.remove(&map);
+        self.level.run.renumbered_events.entry(map).or_default().insert(id, new);
         let map = self.level.project.map_mut(map)?;
         map.remove_event(id).into_iter().for_each(|event| map.put_event(new, event));
-        for event in map.events_mut().filter(|event| event.references().contains(&Reference::Event(id))) {
-            event.rewrite(&mut |reference| {
-                if *reference == Reference::Event(id) {
-                    *reference = Reference::Event(new);
-                }
-            });
-        }
         Ok(())
     }
 

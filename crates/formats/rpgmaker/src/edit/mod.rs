@@ -24,8 +24,8 @@ pub(crate) fn apply(level: &mut Level, edit: &Edit<'_>, outcome: &mut Outcome) -
     Editor { level, outcome }.apply(edit)
 }
 
-pub(crate) fn settle(level: &mut Level, outcome: &mut Outcome) {
-    Editor { level, outcome }.settle();
+pub(crate) fn settle(level: &mut Level, outcome: &mut Outcome) -> Result<()> {
+    Editor { level, outcome }.settle()
 }
 
 fn cell(position: &[f64]) -> Result<[i32; 2]> {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use mapwright_core::Finding;
+use mapwright_core::{Finding, Result};
 use rustc_hash::FxHashMap;
 
 use super::Editor;
@@ -13,6 +13,8 @@ use crate::{Map, Reference};
 pub(crate) struct Run {
     /// By map.
     pub(super) deleted_events: BTreeMap<u32, BTreeSet<u32>>,
+    /// By map, from and to. Each event gets at most one new id in a run.
+    pub(super) renumbered_events: BTreeMap<u32, BTreeMap<u32, u32>>,
     pub(super) deleted_maps: BTreeSet<u32>,
     /// By map; made when first needed.
     pub(super) cells: FxHashMap<u32, Cells>,
@@ -52,9 +54,30 @@ impl Cells {
     }
 }
 
+fn follow_new_ids(map: &mut Map, ids: &BTreeMap<u32, u32>) {
+    let new_id = |reference: &Reference| if let Reference::Event(id) = reference { ids.get(id).copied() } else { None };
+    for event in map.events_mut().filter(|event| event.references().iter().any(|it| new_id(it).is_some())) {
+        event.rewrite(&mut |reference| {
+            if let Some(id) = new_id(reference) {
+                *reference = Reference::Event(id);
+            }
+        });
+    }
+}
+
 impl Editor<'_> {
-    pub(super) fn settle(&mut self) {
-        let (run, project) = (std::mem::take(&mut self.level.run), self.level.project.clone());
+    pub(super) fn settle(&mut self) -> Result<()> {
+        let run = std::mem::take(&mut self.level.run);
+        for (&map, ids) in &run.renumbered_events {
+            follow_new_ids(self.level.project.map_mut(map)?, ids);
+        }
+        self.warn_of_deleted(&run);
+        self.remind(&run);
+        Ok(())
+    }
+
+    fn warn_of_deleted(&mut self, run: &Run) {
+        let project = self.level.project.clone();
         let concerned = |id: &u32| !run.deleted_maps.is_empty() || run.deleted_events.contains_key(id);
         for (map_id, map) in project.map_ids().filter(concerned).filter_map(|id| Some((id, project.map(id).ok()?))) {
             for (id, event) in map.events() {
@@ -72,7 +95,6 @@ impl Editor<'_> {
                 self.warn_of_lost_targets(Target::InMap(map_id, Part::Event(id)), &events, &maps);
             }
         }
-        self.remind(&run);
     }
 
     fn warn_of_lost_targets(&mut self, user: Target, events: &BTreeSet<u32>, maps: &BTreeSet<u32>) {

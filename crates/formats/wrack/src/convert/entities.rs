@@ -1,11 +1,12 @@
 //! The source's entities as a list for people and scripts, since things cannot be made.
 
-use glam::Vec3;
+use glam::{Affine3A, Vec3};
 use mapwright_core::json::{Json, json, pretty};
 use mapwright_core::scene::{Content, Placed, Scene};
 
 use super::placement::Placement;
 use crate::guesses;
+use crate::start::Start;
 
 /// The version of the list's format that this release writes.
 const VERSION: u32 = 1;
@@ -20,19 +21,28 @@ pub(super) fn list(scene: &Scene, placement: &Placement) -> String {
         "version": VERSION,
         "scale": placement.scale,
         "offset": (placement.offset + 0.0).to_array(),
+        "start": scene.spawn().map(|(world, _)| pose(world, placement)),
         "entities": entities.map(|placed| describe(&placed, placement)).collect::<Json>(),
     }))
 }
 
-fn describe(placed: &Placed<'_>, placement: &Placement) -> Json {
+fn pose(world: Affine3A, placement: &Placement) -> Start {
     let tidy = |number: f64| (number * 1000.0).round() / 1000.0 + 0.0;
-    let facing = (guesses::AXES * placed.world.transform_vector3(Vec3::NEG_Z)).as_dvec3();
+    let facing = (guesses::AXES * world.transform_vector3(Vec3::NEG_Z)).as_dvec3();
+    Start {
+        position: placement.place(world.translation.into()).to_array().map(tidy),
+        angle: tidy(facing.z.atan2(facing.x).to_degrees()).rem_euclid(360.0),
+    }
+}
+
+fn describe(placed: &Placed<'_>, placement: &Placement) -> Json {
+    let Start { position, angle } = pose(placed.world, placement);
     json!({
         "address": placed.node.address,
         "kind": placed.node.kind,
         "name": placed.node.name,
-        "position": placement.place(placed.world.translation.into()).to_array().map(tidy),
-        "angle": tidy(facing.z.atan2(facing.x).to_degrees()).rem_euclid(360.0),
+        "position": position,
+        "angle": angle,
         "properties": placed.node.properties.iter().cloned().collect::<Json>(),
     })
 }

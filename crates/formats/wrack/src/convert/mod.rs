@@ -109,7 +109,7 @@ fn from_scene(
         Some(template) => (template.settings.clone(), template.things.clone()),
         None => (settings(&scene, placement.scale), Vec::new()),
     };
-    let entities = OutputFile::text(format!("{}.entities.json", job.stem()), &entities::list(&scene, &placement));
+    let entities = OutputFile::text(crate::start::list_name(job.stem()), &entities::list(&scene, &placement));
     Ok((map, Some(entities)))
 }
 
