@@ -2,7 +2,7 @@
 
 use mapwright_core::json::Json;
 use mapwright_core::text::{counted, some_of};
-use mapwright_core::{Address, Document, Grid, Identity, Property, Value};
+use mapwright_core::{Address, Document, Grid, Identity, Outcome, Property, Value};
 use rayon::prelude::*;
 
 use crate::cells::{in_words, patches};
@@ -16,7 +16,17 @@ const SHOWN_CHARACTERS: usize = 100;
 /// What differs in the objects and cells of two documents.
 pub fn diff(old: &dyn Document, new: &dyn Document) -> Vec<Change> {
     let (old, new) = rayon::join(|| Inventory::of(old), || Inventory::of(new));
-    let matching = Matching::new(&old, &new).with_reordered();
+    changes_in(Matching::new(&old, &new).with_reordered())
+}
+
+/// Like [`diff`] for a document and what edits made of it, where nothing need be guessed.
+pub fn diff_edited(old: &dyn Document, new: &dyn Document, outcome: &Outcome) -> Vec<Change> {
+    let (old, new) = rayon::join(|| Inventory::of(old), || Inventory::of(new));
+    changes_in(Matching::following(&old, &new, &|address| outcome.follow(address)))
+}
+
+fn changes_in(matching: Matching<'_>) -> Vec<Change> {
+    let (old, new) = (matching.old, matching.new);
     let whole = |kind, item: &Item, word: &str| {
         let name = Some(&item.object.name)
             .filter(|name| !name.is_empty())

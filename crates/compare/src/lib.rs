@@ -9,5 +9,5 @@ mod matching;
 mod merge;
 
 pub use change::{Change, ChangeKind};
-pub use diff::diff;
+pub use diff::{diff, diff_edited};
 pub use merge::{Conflict, Merged, Side, merge, renumber_clashes};

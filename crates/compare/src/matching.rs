@@ -24,8 +24,7 @@ pub(crate) struct Matching<'a> {
 
 impl<'a> Matching<'a> {
     pub fn new(old: &'a Inventory<'a>, new: &'a Inventory<'a>) -> Self {
-        let [forward, backward] = [old, new].map(|side| vec![None; side.items.len()]);
-        let mut matching = Self { old, new, forward, backward, reordered: FxHashSet::default() };
+        let mut matching = Self::empty(old, new);
         let mut parents = vec![(None, None)];
         while let Some((old_parent, new_parent)) = parents.pop() {
             for (old_parts, new_parts) in by_kind(old, old_parent, new, new_parent) {
@@ -38,6 +37,32 @@ impl<'a> Matching<'a> {
         matching
     }
 
+    /// The matching that edits are known to have made. `follow` gives an old object's new address.
+    pub fn following(
+        old: &'a Inventory<'a>,
+        new: &'a Inventory<'a>,
+        follow: &dyn Fn(&Address) -> Option<Address>,
+    ) -> Self {
+        let mut matching = Self::empty(old, new);
+        for (from, item) in old.items.iter().enumerate() {
+            let to = follow(item.address()).and_then(|now| new.find(&now));
+            to.into_iter().for_each(|to| matching.rematch(from, to));
+        }
+        matching
+    }
+
+    fn empty(old: &'a Inventory<'a>, new: &'a Inventory<'a>) -> Self {
+        let [forward, backward] = [old, new].map(|side| vec![None; side.items.len()]);
+        Self { old, new, forward, backward, reordered: FxHashSet::default() }
+    }
+
+    /// Matches two items, whose earlier partners are left without.
+    fn rematch(&mut self, from: usize, to: usize) {
+        self.forward[from].into_iter().for_each(|partner| self.backward[partner] = None);
+        self.backward[to].into_iter().for_each(|partner| self.forward[partner] = None);
+        (self.forward[from], self.backward[to]) = (Some(to), Some(from));
+    }
+
     /// Also matches what has gone to another place in its list, where a name that nothing else has tells it.
     /// A merge cannot use that, as it has no edit that reorders.
     pub fn with_reordered(mut self) -> Self {
@@ -45,13 +70,12 @@ impl<'a> Matching<'a> {
             return self;
         }
         let [old_names, new_names] = [self.old, self.new].map(unique_names);
-        for from in self.removed().collect::<Vec<_>>() {
-            let key = (self.old.items[from].object.kind, &*self.old.items[from].object.name);
-            if let (Some(Some(_)), Some(&Some(to))) = (old_names.get(&key), new_names.get(&key))
-                && self.backward[to].is_none()
+        for (name, from) in old_names {
+            if let (Some(from), Some(&Some(to))) = (from, new_names.get(&name))
+                && self.forward[from] != Some(to)
                 && self.likeness(&self.old.items[from], &self.new.items[to]) >= LEAST_LIKENESS_OF_NAMESAKES
             {
-                (self.forward[from], self.backward[to]) = (Some(to), Some(from));
+                self.rematch(from, to);
                 self.reordered.insert(from);
             }
         }

@@ -61,6 +61,8 @@ pub struct Format {
     pub export_options: &'static [OptionSpec],
     /// Turns what [`Editable::dump`](crate::Editable::dump) gave back into the file.
     pub build: Option<Builder>,
+    /// Joins two versions of a file of its project that has no objects, if it is of a kind where that is safe.
+    pub unite: Option<Uniter>,
     /// How to look inside it, if it is an archive.
     pub archive: Option<ArchiveCodec>,
 }
@@ -83,6 +85,7 @@ pub enum Takes {
 type Exporter = fn(&Export<'_>, &mut Findings) -> Result<Vec<OutputFile>>;
 type Builder = fn(&Json) -> Result<Vec<u8>>;
 type Opener = fn(&Input<'_>, &mut Findings) -> Result<Box<dyn Document>>;
+type Uniter = fn(&[u8], &[u8]) -> Option<Vec<u8>>;
 type Packer = fn(&Location, &str) -> Result<Vec<u8>>;
 
 impl Format {
@@ -104,6 +107,7 @@ impl Format {
             is_played: false,
             export_options: &[],
             build: None,
+            unite: None,
             archive: None,
         }
     }

@@ -17,6 +17,7 @@ mod stairs;
 mod store;
 mod survey;
 mod tags;
+mod variable;
 mod walk;
 
 use mapwright_core::{Error, Findings, Progress, Result};
@@ -82,8 +83,11 @@ pub fn generate(project: &mut Project, request: &Request, findings: &mut Finding
     if !matches!(project.edition(), Edition::Ace | Edition::Mv) {
         return Err(Error::new("dungeon/edition", "dungeons are made for VX Ace, MV and MZ only"));
     }
-    let (rules, rooms) = rules::read(project, request.ruleset.as_deref(), findings)?;
-    let ids = store::reserve(project, &rules, request, findings)?;
+    let (mut rules, rooms) = rules::read(project, request.ruleset.as_deref(), findings)?;
+    if request.variants > 1 {
+        rules.variable = Some(variable::choose(project, &rules, findings));
+    }
+    let ids = store::reserve(project, &rules, request)?;
     let share = BUILDING / ids.floors.len() as f64;
     let build = |&(floor, variant): &(u32, u32)| {
         let seeds = [request.seed, floor.into(), variant.into()];

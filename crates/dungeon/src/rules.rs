@@ -26,9 +26,8 @@ const TAGS: [&str; 13] = [
     "variable",
 ];
 
-/// The highest region that VX Ace has, and the last variable that a new project of any edition has.
+/// The highest region that VX Ace has.
 const DOOR_REGION: u32 = 63;
-const VARIABLE: u32 = 20;
 
 const LARGEST_GRID: u32 = 16;
 
@@ -52,7 +51,7 @@ pub(crate) struct Rules {
     pub above: Option<Position>,
     pub below: Option<Position>,
     pub has_gateway: bool,
-    pub variable: u32,
+    pub variable: Option<u32>,
     /// The events to copy for the stairs up and down.
     pub stairs: [Option<Event>; 2],
 }
@@ -188,7 +187,7 @@ impl Rules {
             above: position("above")?,
             below: position("below")?,
             has_gateway: tags.get("gateway").is_some(),
-            variable: tags.number("variable", 1..=5000)?.unwrap_or(VARIABLE),
+            variable: tags.number("variable", 1..=5000)?,
             stairs,
         })
     }

@@ -61,11 +61,11 @@ pub(crate) fn gateway(floors: &[Floor], rules: &Rules) -> Result<Event> {
 }
 
 /// Appends a transfer to one of the targets, drawn at random if there are several.
-fn send(event: &mut Event, targets: &[Position], variable: u32) -> Result<()> {
+fn send(event: &mut Event, targets: &[Position], variable: Option<u32>) -> Result<()> {
     let transfer = |to: &Position| json!([0, to.map, to.cell[0], to.cell[1], 0, 0]);
-    if targets.len() < 2 {
+    let Some(variable) = variable.filter(|_| targets.len() > 1) else {
         return targets.iter().try_for_each(|to| event.push_command(0, TRANSFER, 0, &transfer(to)));
-    }
+    };
     event.push_command(0, CONTROL_VARIABLES, 0, &json!([variable, variable, 0, 2, 1, targets.len()]))?;
     for (number, to) in (1..).zip(targets) {
         let branch = [

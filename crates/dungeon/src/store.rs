@@ -19,7 +19,7 @@ pub(crate) struct Ids {
 }
 
 /// Finds an id for each map. A floor keeps the one that it had, and earlier maps that are not needed are removed.
-pub(crate) fn reserve(project: &mut Project, rules: &Rules, request: &Request, findings: &mut Findings) -> Result<Ids> {
+pub(crate) fn reserve(project: &mut Project, rules: &Rules, request: &Request) -> Result<Ids> {
     let earlier: Vec<Mark> = project.map_ids().filter_map(|id| Mark::read(project, id, &rules.name)).collect();
     let edited = earlier.iter().filter(|mark| !request.force && mark.is_edited(project, &rules.name).unwrap_or(true));
     if let Some(first) = edited.clone().next() {
@@ -52,13 +52,6 @@ pub(crate) fn reserve(project: &mut Project, rules: &Rules, request: &Request, f
         let name = title(project, rules, place);
         let name = if request.variants > 1 && place != GATEWAY { format!("{name}-{}", place.1) } else { name };
         ids.push(kept(place).map_or_else(|| project.add_map(&name, rules.id, blank(rules)), Ok)?);
-    }
-    if request.variants > 1 {
-        let hint = Finding::hint(
-            "dungeon/variable",
-            format!("the stairs draw a variant into game variable {}", rules.variable),
-        );
-        findings.push(hint.advise("`<variable: N>` in the ruleset names another"));
     }
     Ok(Ids { gateway: rules.has_gateway.then(|| ids.pop()).flatten(), floors: ids })
 }

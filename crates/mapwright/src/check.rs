@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use mapwright_core::files::{Backup, Location};
-use mapwright_core::{Finding, Findings, Format, Operation, Result, Severity};
+use mapwright_core::{Finding, Findings, Format, Operation, Place, Result, Severity};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -71,8 +71,21 @@ pub(crate) fn new_faults(before: &Level, after: &Level) -> Vec<Finding> {
     faults.retain(|fault| {
         new_counts.get(fault.code) > old_counts.get(fault.code) && !known.contains(&(&fault.message, fault.count))
     });
-    faults.iter_mut().for_each(|fault| fault.severity = fault.severity.min(Severity::Warning));
+    let earlier: FxHashMap<_, _> = old.iter().map(|finding| (&finding.message, finding)).collect();
+    for fault in &mut faults {
+        fault.severity = fault.severity.min(Severity::Warning);
+        earlier.get(&fault.message).into_iter().for_each(|old| keep_new_places(fault, old));
+    }
     faults
+}
+
+/// Drops the places that a folded finding had before, where they can be told from the new ones.
+fn keep_new_places(fault: &mut Finding, old: &Finding) {
+    let is_old = |place: &&Place| old.place.iter().chain(&old.also).any(|known| known == *place);
+    let new: Vec<Place> = fault.place.iter().chain(&fault.also).filter(|place| !is_old(place)).cloned().collect();
+    if new.len() + old.count == fault.count {
+        (fault.count, fault.place, fault.also) = (new.len(), new.first().cloned(), new.into_iter().skip(1).collect());
+    }
 }
 
 fn take(level: Location, format: &Format, targets: &mut Vec<Location>, findings: &mut Findings) {

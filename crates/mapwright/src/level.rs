@@ -9,12 +9,12 @@ use mapwright_core::files::Location;
 use mapwright_core::scene::Scene;
 use mapwright_core::text::some_of;
 use mapwright_core::{
-    Address, Context, Document, Entry, Error, Finding, Findings, LevelName, Object, Operation, Result, SceneRequest,
-    apply_operations,
+    Address, Context, Document, Entry, Error, Finding, Findings, LevelName, Moment, Object, Operation, Outcome, Result,
+    SceneRequest, apply_operations,
 };
 
-use crate::OpenOptions;
 use crate::open::Opener;
+use crate::{Change, OpenOptions};
 
 /// A snapshot of a file, project or archive. Cloning is cheap.
 #[derive(Clone)]
@@ -40,6 +40,22 @@ pub struct Edited {
     pub renumbered: Vec<(Address, Address)>,
     /// What else happened, such as a link that was cleared.
     pub findings: Vec<Finding>,
+    outcome: Arc<Outcome>,
+    before: Level,
+}
+
+impl Edited {
+    pub(crate) fn changes(&self) -> Vec<Change> {
+        mapwright_compare::diff_edited(&*self.before.document, &*self.level.document, &self.outcome)
+    }
+
+    /// The old addresses of the objects that have another one, though no operation named them or what they are part of.
+    pub(crate) fn displaced(&self) -> Vec<Address> {
+        let is_named = |address: &Address| self.renumbered.iter().any(|(from, _)| address.below(from).is_some());
+        let has_moved = |address: &Address| self.outcome.follow(address).is_some_and(|now| now != *address);
+        let entries = if self.outcome.now() == Moment::default() { Vec::new() } else { self.before.objects() };
+        entries.into_iter().map(|entry| entry.address).filter(|it| has_moved(it) && !is_named(it)).collect()
+    }
 }
 
 impl Level {
@@ -123,18 +139,21 @@ impl Level {
     /// Applies all of the operations, or none. Their addresses name objects as they stand now.
     pub fn edit(&self, operations: &[Operation]) -> Result<Edited> {
         let editable = if self.document.snapshot().is_some() { self.clone() } else { self.single()? };
-        let (document, outcome) = apply_operations(&*editable.document, operations)
+        let (document, mut outcome) = apply_operations(&*editable.document, operations)
             .map_err(|error| self.advise_map(error))
             .in_file(self.location.path())?;
         let level = editable.with_document(document);
         let named: BTreeSet<&Address> = operations.iter().filter_map(Operation::address).collect();
         let followed = named.into_iter().filter_map(|from| Some((from.clone(), outcome.follow(from)?)));
         let renumbered = followed.filter(|(from, to)| from != to).collect();
+        let findings = self.about_this(std::mem::take(&mut outcome.findings)).collect();
         Ok(Edited {
             level,
             created: outcome.created(),
             renumbered,
-            findings: self.about_this(outcome.findings).collect(),
+            findings,
+            outcome: outcome.into(),
+            before: editable,
         })
     }
 

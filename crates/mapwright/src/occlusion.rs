@@ -14,18 +14,17 @@ impl Level {
         })
     }
 
-    /// The objects that are named; without any, those that have no list, or `all` that can have one.
+    /// The objects that are named; without any, those that have no sound list, or `all` that can have one.
     pub(crate) fn objects_to_occlude(&self, named: &[Address], all: bool) -> Result<Vec<Address>> {
         let project = self.forge()?;
         let mut objects = Vec::new();
         for name in named {
             let address = self.document.require(name)?.address;
-            // This fails for a kind that has no list.
-            project.octants_of(&address)?;
+            project.require_occluded(&address)?;
             objects.push(address);
         }
         for address in project.occluded().filter(|_| named.is_empty()) {
-            if all || project.octants_of(&address)?.is_none() {
+            if all || !matches!(project.octants_of(&address), Ok(Some(_))) {
                 objects.push(address);
             }
         }

@@ -80,7 +80,7 @@ impl<'a> Plan<'a> {
                 let address = ours.old.items[base].address();
                 self.conflicts.push(Conflict::new(
                     Some(address),
-                    "one side deleted what the other changed",
+                    deletion_in_words(theirs.forward[base].and_then(|now| used_by_them.get(&now))),
                     ["deleted", "changed"],
                 ));
             }
@@ -95,7 +95,7 @@ impl<'a> Plan<'a> {
             let address = ours.new.items[own].address();
             self.conflicts.push(Conflict::new(
                 Some(address),
-                "one side deleted what the other changed",
+                deletion_in_words(used_by_us.get(&own)),
                 ["changed", "deleted"],
             ));
         }
@@ -201,18 +201,29 @@ impl<'a> Plan<'a> {
 }
 
 /// The items of a side that a link points at which did not in the base.
-fn newly_linked(side: &Matching<'_>) -> FxHashSet<usize> {
-    let mut targets = FxHashSet::default();
+fn newly_linked<'a>(side: &Matching<'a>) -> NewUsers<'a> {
+    let mut targets = NewUsers::default();
     for (item, base) in side.new.items.iter().zip(&side.backward).filter(|(item, _)| item.links().next().is_some()) {
         let old: FxHashSet<&Address> =
             base.iter().flat_map(|&base| side.old.items[base].links()).filter_map(|link| side.follow(link)).collect();
-        targets.extend(item.links().filter(|link| !old.contains(link)).filter_map(|link| side.new.find(link)));
+        let linked = item.links().filter(|link| !old.contains(link)).filter_map(|link| side.new.find(link));
+        targets.extend(linked.map(|target| (target, item.address())));
     }
     targets
 }
 
+fn deletion_in_words(new_user: Option<&&Address>) -> String {
+    match new_user {
+        Some(user) => format!("one side deleted it, and the other made {user} link to it"),
+        None => "one side deleted what the other changed".to_owned(),
+    }
+}
+
+/// For an item, one that has come to link to it.
+type NewUsers<'a> = FxHashMap<usize, &'a Address>;
+
 /// Whether a side changed a base item or any of its parts, or has a new use for one.
-fn is_touched(side: &Matching<'_>, base: usize, newly_linked: &FxHashSet<usize>) -> bool {
+fn is_touched(side: &Matching<'_>, base: usize, newly_linked: &NewUsers<'_>) -> bool {
     side.old.subtree(base).into_iter().any(|base| {
         let Some(now) = side.forward[base] else { return false };
         let (old, new) = (&side.old.items[base], &side.new.items[now]);
@@ -221,7 +232,7 @@ fn is_touched(side: &Matching<'_>, base: usize, newly_linked: &FxHashSet<usize>)
         old.own != new.own
             || has_new_part
             || is_repainted
-            || newly_linked.contains(&now)
+            || newly_linked.contains_key(&now)
             || !side.changed_properties(base, now).is_empty()
     })
 }

@@ -23,7 +23,9 @@ pub static PROJECT: Format = Format {
             help: "Ratchet & Clank: Forge's pvar_overlay.json, if it is not in a folder above the map",
         }],
     }),
+    patterns: &["*.[uU][nN][iI][tT][yY]", "**/Occlusion/*.asset"],
     editable: true,
+    unite: Some(crate::occlusion::unite),
     ..Format::named("forge", "Ratchet & Clank Forge project", &["unity"])
 };
 

@@ -52,6 +52,25 @@ fn spell(octants: &[Octant]) -> String {
     unity::list(2, octants.iter().map(|Octant([x, y, z])| format!("{{x: {x}, y: {y}, z: {z}}}")))
 }
 
+/// The text of a list's file before its octants, and those.
+fn split_list(text: &str) -> Result<(&str, &str)> {
+    if text.contains("\n<<<<<<< ") {
+        let error = Error::new("ratchet/bad-occlusion", "a merge conflict is left in its occlusion list");
+        return Err(error.advise("`mapwright ratchet occlusion PROJECT` makes a new one"));
+    }
+    Ok(text.split_once("Octants:").unwrap_or_default())
+}
+
+/// Two versions of a list's file as one. An octant too many only costs drawing time, and one too few leaves a hole.
+pub(crate) fn unite(ours: &[u8], theirs: &[u8]) -> Option<Vec<u8>> {
+    let list = |bytes| split_list(str::from_utf8(bytes).ok().filter(|text| text.contains(LIST_SCRIPT))?).ok();
+    let ((head, own), (_, other)) = list(ours).filter(|(head, _)| !head.is_empty()).zip(list(theirs))?;
+    let mut seen = BTreeSet::new();
+    let octants: Vec<Octant> = parse(own).chain(parse(other)).filter(|&octant| seen.insert(octant)).collect();
+    let tail = format!("Octants:{}\n", spell(&octants));
+    Some([head, &if head.contains("\r\n") { tail.replace('\n', "\r\n") } else { tail }].concat().into_bytes())
+}
+
 /// The files in the `Occlusion` folder, each named after an object's uid.
 #[derive(Clone)]
 pub(crate) struct Lists {
@@ -138,12 +157,18 @@ impl Project {
 
     /// The octants from which a tie or tfrag is drawn; `None` if its list is missing.
     pub fn octants_of(&self, address: &Address) -> Result<Option<Vec<Octant>>> {
-        let item = self.item(address)?;
-        if !item.kind.is_occluded() {
-            let error = Error::new("ratchet/not-occluded", format!("`{address}` has no occlusion list"));
-            return Err(error.advise("only ties and tfrags have one"));
-        }
-        self.with_list(item, |text| parse(text).collect())
+        self.require_occluded(address)?;
+        self.with_list(self.item(address)?, |text| parse(text).collect())
+    }
+
+    /// Fails for an object of a kind that has no list.
+    pub fn require_occluded(&self, address: &Address) -> Result<()> {
+        let error = || Error::new("ratchet/not-occluded", format!("`{address}` has no occlusion list"));
+        self.item(address)?
+            .kind
+            .is_occluded()
+            .then_some(())
+            .ok_or_else(|| error().advise("only ties and tfrags have one"))
     }
 
     /// The active ties and tfrags whose lists hold an octant.
@@ -185,7 +210,9 @@ impl Project {
             return Ok(Some(look(inline.raw())));
         }
         let bytes = self.lists.read(&self.list_uid(item.id).unwrap_or_default())?;
-        Ok(bytes.map(|bytes| look(decode(&bytes).split_once("Octants:").map_or("", |(_, list)| list))))
+        bytes
+            .map(|bytes| Ok(look(split_list(&decode(&bytes)).map_err(|error| error.at(item.address()))?.1)))
+            .transpose()
     }
 
     pub(crate) fn put_list(&mut self, item: Item, octants: &[Octant]) -> Result<()> {

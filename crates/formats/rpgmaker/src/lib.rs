@@ -28,8 +28,8 @@ pub use formats::{ACE, ARCHIVE, DOT, MV, SVG, TMX, VX, XP};
 pub use level::Level;
 use mapwright_core::{Family, Sample};
 pub use model::{
-    Autotile, Command, Direction, Event, Flags, Graphic, Layer, MOST_MAPS, Map, MapInfo, Page, Position, Priority,
-    Project, Reference, Sheet, Tile, Tiles, Tileset, Trigger,
+    Autotile, Command, Direction, Event, FIRST_VARIABLES, Flags, Graphic, Layer, MOST_MAPS, Map, MapInfo, Page,
+    Position, Priority, Project, Reference, Sheet, Tile, Tiles, Tileset, Trigger,
 };
 pub use sample::{palette, project as sample_project, project_with_dungeon as sample_dungeon};
 

@@ -108,8 +108,14 @@ impl Document for Folder {
         let (column, row) = name.split_once('_')?;
         let place = TilePlace { column: column.parse().ok()?, row: row.parse().ok()? };
         let file = self.atlas.files.get(&place)?;
-        let properties = vec![Property::count("column", place.column.into()), Property::count("row", place.row.into())];
-        Some(Object::new(tile_entry(place, file), properties).with_opaque(file.read().ok()))
+        let mut properties =
+            vec![Property::count("column", place.column.into()), Property::count("row", place.row.into())];
+        let Ok(tile) = TileFile::open(file) else {
+            return Some(Object::new(tile_entry(place, file), properties).with_opaque(file.read().ok()));
+        };
+        let (liquid, rest) = tile.summary();
+        properties.push(Property::text("liquid", liquid).read_only().help("its wet cells, and a checksum"));
+        Some(Object::new(tile_entry(place, file), properties).with_opaque(rest))
     }
 
     fn check(&self, findings: &mut Findings) {

@@ -11,9 +11,12 @@ use crate::atlas::Atlas;
 use crate::body::Surface;
 use crate::coverage::Coverage;
 use crate::flood::{above_ground, pour, submerged};
-use crate::grid::CHUNKS;
+use crate::grid::{CHUNKS, mask};
 use crate::liquid::Substance;
-use crate::{BodyFile, Tile, TilePlace};
+use crate::{BodyFile, Sheet, Tile, TilePlace};
+
+/// Liquid within this many yards of a body's surface is taken for the body's own.
+const SAME_HEIGHT: f32 = 0.5;
 
 /// What to do to the tiles.
 #[derive(Clone, Copy, Debug)]
@@ -41,6 +44,9 @@ pub struct Tally {
     /// Those of the skipped whose liquid is under the ground, so that they look dry.
     #[serde(skip)]
     buried: u32,
+    /// Those of the drained whose liquid was not at the height of the body over them.
+    #[serde(skip)]
+    foreign: u32,
 }
 
 impl std::iter::Sum for Tally {
@@ -50,6 +56,7 @@ impl std::iter::Sum for Tally {
             drained: a.drained + b.drained,
             skipped: a.skipped + b.skipped,
             buried: a.buried + b.buried,
+            foreign: a.foreign + b.foreign,
         })
     }
 }
@@ -124,8 +131,9 @@ impl<'a> Job<'a> {
             }
             plans.push(Plan { place, file: file.clone(), tally: tallies.into_iter().sum() });
         }
-        for (source, tally) in self.sources.iter().zip(by_source).filter(|_| matches!(self.task, Task::Flood { .. })) {
-            findings.extend(shortfall(tally).map(|finding| finding.in_file(source.file.location.path())));
+        for (source, tally) in self.sources.iter().zip(by_source) {
+            let finding = if matches!(self.task, Task::Drain) { excess(tally) } else { shortfall(tally) };
+            findings.extend(finding.map(|finding| finding.in_file(source.file.location.path())));
         }
         plans.retain(|plan| plan.tally.flooded + plan.tally.drained > 0);
         Ok(plans)
@@ -150,7 +158,10 @@ impl<'a> Job<'a> {
         for source in sources.iter().map(|&index| &self.sources[index]) {
             let coverage = Coverage::of(&source.surface, place);
             let change = |chunk| match self.task {
-                Task::Drain => drain(&mut tile, chunk, coverage.cells(chunk)),
+                Task::Drain => {
+                    let foreign = at_other_heights(&tile, chunk, &coverage).count_ones();
+                    Tally { foreign, ..drain(&mut tile, chunk, coverage.cells(chunk)) }
+                }
                 Task::Flood { replace, .. } => flood(&mut tile, chunk, &coverage, source.id, replace),
             };
             tallies.push((0..CHUNKS).map(change).sum::<Tally>());
@@ -200,6 +211,23 @@ fn shortfall(tally: Tally) -> Option<Finding> {
     }
 }
 
+fn excess(tally: Tally) -> Option<Finding> {
+    let cells = counted(tally.foreign as usize, "cell");
+    let finding = Finding::warning("wow/other-liquid", format!("liquid at another height goes too, in {cells}"));
+    (tally.foreign > 0).then(|| finding.advise("a drain does not undo a flood; for that, keep the old tiles"))
+}
+
+/// The cells under a surface whose liquid is not that surface's.
+fn at_other_heights(tile: &Tile, chunk: usize, coverage: &Coverage) -> u64 {
+    let of_sheet = |sheet: Sheet| {
+        let is_far = |at @ [column, row]: [usize; 2]| {
+            coverage.vertex(chunk, at).is_some_and(|height| (height - sheet.heights[row][column]).abs() > SAME_HEIGHT)
+        };
+        sheet.wet & mask(is_far)
+    };
+    coverage.cells(chunk) & tile.sheets(chunk).map(of_sheet).fold(0, |all, cells| all | cells)
+}
+
 fn drain(tile: &mut Tile, chunk: usize, cells: u64) -> Tally {
     let drained = (tile.wet(chunk) & cells).count_ones();
     tile.dry(chunk, cells);
@@ -216,5 +244,5 @@ fn flood(tile: &mut Tile, chunk: usize, coverage: &Coverage, id: u16, replace: b
         pour(tile, chunk, &sheet);
     }
     let [flooded, skipped, buried] = [sheet.wet, skipped, skipped & !shown].map(u64::count_ones);
-    Tally { flooded, drained, skipped, buried }
+    Tally { flooded, drained, skipped, buried, foreign: 0 }
 }

@@ -21,7 +21,7 @@ use crate::{check, codec, edit, objects, octree, scene};
 pub(crate) struct MapDocument {
     pub map: Map,
     pub textures: Arc<Textures>,
-    location: Location,
+    pub location: Location,
     users: Option<Arc<Users>>,
     pending: Pending,
 }

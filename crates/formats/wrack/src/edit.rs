@@ -53,7 +53,12 @@ impl Editor<'_> {
             }
             Edit::Import { source, from, at } => self.import(*source, from, at).ok_or_else(|| edit.unsupported()),
             Edit::Delete { address } if address.as_str() != "settings" => {
-                self.delete(find(self.map, address)?);
+                let part = find(self.map, address)?;
+                if matches!(part, Part::Zone(_) | Part::Group(_)) && !self.faces_of(part).is_empty() {
+                    let hint = Finding::hint("wrack/faces-kept", "its faces stay").at(address);
+                    self.outcome.findings.push(hint.advise("`do ADDRESS delete_with_faces` deletes them too"));
+                }
+                self.delete(part);
                 Ok(())
             }
             Edit::Add { kind, values } => self.add(kind, values).map(|part| self.outcome.create(part.address())),
@@ -64,10 +69,25 @@ impl Editor<'_> {
                     map.faces_mut()[index].vertices.reverse();
                     Ok(())
                 }),
+                (part, "retexture") => {
+                    let texture = values.get("texture")?;
+                    if texture.text()?.is_empty() {
+                        return Err(Error::new("edit/missing-value", "`texture=NAME` is needed"));
+                    }
+                    self.faces_of(part).into_iter().try_for_each(|face| self.set(Part::Face(face), "texture", texture))
+                }
+                (part, "delete_with_faces") => {
+                    self.faces_of(part).into_iter().map(Part::Face).chain([part]).for_each(|part| self.delete(part));
+                    Ok(())
+                }
                 _ => Err(edit.unsupported()),
             },
             _ => Err(edit.unsupported()),
         }
+    }
+
+    fn faces_of(&self, part: Part) -> Vec<usize> {
+        part.faces(self.map).into_iter().filter(|&face| !self.pending.is_gone(Part::Face(face))).collect()
     }
 
     fn set(&mut self, part: Part, name: &str, value: &Value) -> Result<()> {
@@ -103,7 +123,7 @@ impl Editor<'_> {
             return Ok(());
         }
         if self.map.corners(&face) != self.map.corners(&self.map.faces[index]) {
-            self.drop_octree();
+            self.note_new_geometry();
         }
         self.map.faces_mut()[index] = face;
         self.note_vertices(index);
@@ -113,8 +133,17 @@ impl Editor<'_> {
         Ok(())
     }
 
+    /// To be called when a face has come, gone or changed its shape.
+    pub fn note_new_geometry(&mut self) {
+        self.drop_octree();
+        if !self.map.lightmap.is_empty() && !self.outcome.findings.contains("wrack/stale-lightmap") {
+            let hint = Finding::hint("wrack/stale-lightmap", "the lightmap was baked for the old geometry");
+            self.outcome.findings.push(hint.advise("run `mapwright bake` again"));
+        }
+    }
+
     /// The game builds an octree when the map has none, and a stale one would let players through walls.
-    pub fn drop_octree(&mut self) {
+    fn drop_octree(&mut self) {
         if self.map.octree.take().is_some() {
             self.outcome.renumber(Renumbering::Removed(Part::Octree.address()));
             self.outcome
@@ -153,7 +182,7 @@ impl Editor<'_> {
 
     /// Adds a face, with new vertices at `corners` if any are given.
     fn add_face(&mut self, mut face: Face, corners: &[DVec3]) -> Result<usize> {
-        self.drop_octree();
+        self.note_new_geometry();
         if corners.is_empty() {
             return Ok(self.push_face(face));
         }
@@ -180,9 +209,7 @@ impl Editor<'_> {
 
     /// A copy of a face has vertices of its own, and a copy of a zone or group has faces of its own.
     fn copy(&mut self, part: Part) -> Option<Part> {
-        let mut faces = part.faces(self.map);
-        faces.retain(|&face| !self.pending.is_gone(Part::Face(face)));
-        let faces: Vec<u32> = faces.into_iter().map(|face| self.copy_face(face) as u32).collect();
+        let faces: Vec<u32> = self.faces_of(part).into_iter().map(|face| self.copy_face(face) as u32).collect();
         let map = &mut *self.map;
         Some(match part {
             Part::Vertex(index) => Part::Vertex(map.push_vertices([map.vertices[index]])[0] as usize),
@@ -201,7 +228,7 @@ impl Editor<'_> {
     }
 
     fn copy_face(&mut self, index: usize) -> usize {
-        self.drop_octree();
+        self.note_new_geometry();
         let mut face = self.map.faces[index].clone();
         let vertices: Vec<Vertex> =
             face.vertices.iter().filter_map(|&i| self.map.vertices.get(i as usize).copied()).collect();
@@ -243,7 +270,7 @@ impl Editor<'_> {
             Part::Octree => return self.drop_octree(),
             Part::Vertex(index) => self.faces_using(&[index]).into_iter().for_each(|face| self.cut_corner(face, index)),
             Part::Face(index) => {
-                self.drop_octree();
+                self.note_new_geometry();
                 self.map.faces_mut()[index].vertices.clear();
             }
             Part::Zone(_) | Part::Group(_) | Part::Thing(_) => {}
@@ -253,7 +280,7 @@ impl Editor<'_> {
     }
 
     fn cut_corner(&mut self, face: usize, vertex: usize) {
-        self.drop_octree();
+        self.note_new_geometry();
         let corners = &mut self.map.faces_mut()[face].vertices;
         corners.retain(|&corner| corner as usize != vertex);
         if corners.len() < 3 {

@@ -145,6 +145,14 @@ pub(crate) fn entries(map: &Map) -> Vec<Entry> {
     parts.map(|part| part.entry(map)).collect()
 }
 
+fn with_face_actions(object: Object) -> Object {
+    object.with_action("retexture", "give all its faces one texture", vec![Property::text("texture", "")]).with_action(
+        "delete_with_faces",
+        "delete it and all its faces",
+        Vec::new(),
+    )
+}
+
 pub(crate) fn object(map: &Map, part: Part) -> Object {
     fn of(entry: Entry, record: &impl Record, unknown: &[u8]) -> Object {
         let middle = entry.position.clone().filter(|_| entry.kind != "vertex");
@@ -174,8 +182,8 @@ pub(crate) fn object(map: &Map, part: Part) -> Object {
                 .with_action("fit", "stretch the texture over the face", vec![repeats])
                 .with_action("flip", "make it face the other way", Vec::new())
         }
-        Part::Zone(index) => of(entry, &map.zones[index], &[]),
-        Part::Group(index) => of(entry, &map.groups[index], &[]),
+        Part::Zone(index) => with_face_actions(of(entry, &map.zones[index], &[])),
+        Part::Group(index) => with_face_actions(of(entry, &map.groups[index], &[])),
         Part::Thing(index) => of(entry, &map.things[index], &[]),
     }
 }

@@ -54,7 +54,7 @@ impl Editor<'_> {
         let aligned: Vec<usize> = faces.iter().copied().filter(|&face| self.is_aligned(face)).collect();
         change(self.map)?;
         if !faces.is_empty() {
-            self.drop_octree();
+            self.note_new_geometry();
         }
         self.align(&aligned);
         Ok(())

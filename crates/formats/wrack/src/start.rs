@@ -18,10 +18,14 @@ pub(crate) fn list_name(stem: &str) -> String {
     format!("{stem}.entities.json")
 }
 
+pub(crate) fn list_beside(map: &Location) -> Option<Vec<u8>> {
+    map.parent()?.find(&list_name(&map.stem()))?.read().ok()
+}
+
 impl Start {
     /// The list is only an aid, so one that cannot be read counts as none.
     pub fn beside(map: &Location) -> Option<Self> {
-        let list: Json = parse(&map.parent()?.find(&list_name(&map.stem()))?.read().ok()?).ok()?;
+        let list: Json = parse(&list_beside(map)?).ok()?;
         from_json::<Self>(&list["start"]).ok().filter(|start| start.transform().is_finite())
     }
 

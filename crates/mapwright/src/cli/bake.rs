@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use clap::{Args, ValueEnum};
 use mapwright_core::Result;
+use mapwright_core::files::Backup;
 use mapwright_light::Progress;
 
 use super::arguments::{Exporting, Opening};
@@ -65,7 +66,7 @@ impl Bake {
         report.line(format!("baked a lightmap of {width}x{height}, with texels {:.3} units wide", baked.texel_size));
         report.data("lightmap", [width, height]);
         report.data("texel_size", baked.texel_size);
-        report.written(written);
+        report.written(written, Backup::Keep);
         Ok(())
     }
 }

@@ -140,7 +140,9 @@ impl Preprocess {
             report.status = Status::Found;
         }
         report.findings.extend(faults);
-        report.raw(&format!("\nAdd this to the game's RACES.TXT, before its END:\n\n{}", track.races_entry));
+        if !track.is_listed {
+            report.raw(&format!("\nAdd this to the game's RACES.TXT, before its END:\n\n{}", track.races_entry));
+        }
         report.data("races_entry", track.races_entry);
         Ok(())
     }

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use mapwright_core::Result;
+use mapwright_core::files::Backup;
 
 use super::arguments::{Exporting, Opening};
 use super::report::{Report, Status};
@@ -44,7 +45,7 @@ impl Convert {
             let progress = report.progress(level.maps().len());
             report_all(level.convert_all(&self.output, &options, &|| progress.inc(1))?, report);
         } else {
-            report.written(level.convert(&self.output, &options)?);
+            report.written(level.convert(&self.output, &options)?, Backup::Keep);
         }
         Ok(())
     }
@@ -52,7 +53,7 @@ impl Convert {
 
 /// Reports a job on every level, which failed if any level did.
 pub(super) fn report_all((written, failures): (Written, usize), report: &mut Report) {
-    report.written(written);
+    report.written(written, Backup::None);
     report.data("failed", failures);
     if failures > 0 {
         report.status = Status::Failed;

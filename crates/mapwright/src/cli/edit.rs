@@ -5,14 +5,13 @@ use std::path::PathBuf;
 use clap::{ArgGroup, Args, Subcommand, ValueEnum};
 use mapwright_core::files::Location;
 use mapwright_core::text::to_hex;
-use mapwright_core::{Address, Axis, Context, Error, Finding, Operation, Result, Severity, Value, parse_script};
-use rustc_hash::{FxHashMap, FxHashSet};
+use mapwright_core::{Axis, Context, Error, Finding, Operation, Result, parse_script};
 
 use super::arguments::{Numbers, Opening, Saving};
+use super::edit_report::{Subject, show_changes, show_effects, show_findings};
 use super::list::data_property;
 use super::report::Report;
-use crate::check::new_faults;
-use crate::{Edited, Level};
+use crate::Level;
 
 const EXAMPLES: &str = "Examples:
   mapwright edit level.map set settings author=Me fog=true
@@ -137,6 +136,24 @@ fn area(text: &str) -> Result<[u32; 4], String> {
 }
 
 impl Step {
+    fn subject(&self) -> Option<Subject> {
+        match self {
+            Self::Set { address, values } if values.iter().all(|(key, _)| key != "name") => {
+                Some(Subject::KeepsName(address.as_str().into()))
+            }
+            Self::Delete { address } => Some(Subject::Deleted(address.as_str().into())),
+            _ => None,
+        }
+    }
+
+    /// `list` spells a line break so, but games have codes that start with a backslash, so no text is unescaped.
+    fn literal_escape(&self) -> Option<Finding> {
+        let (Self::Set { values, .. } | Self::Add { values, .. }) = self else { return None };
+        let (key, _) = values.iter().find(|(_, value)| value.contains(r"\r\n"))?;
+        let finding = Finding::warning("edit/literal-escape", format!(r"`\r\n` in `{key}` is stored as typed"));
+        Some(finding.advise("for a line break, type one between the quotes, or use a script"))
+    }
+
     fn operation(self, level: &Level) -> Result<Operation> {
         Ok(match self {
             Self::Set { address, values } => Operation::set(address, values),
@@ -159,24 +176,11 @@ impl Step {
     }
 }
 
-/// The objects that the operations named, as they are addressed now.
-fn named_afterwards(operations: &[Operation], edited: &Edited) -> FxHashSet<Address> {
-    let renumbered: FxHashMap<_, _> = edited.renumbered.iter().map(|(from, to)| (from, to)).collect();
-    let named = operations.iter().filter_map(Operation::address);
-    named.map(|address| *renumbered.get(address).unwrap_or(&address)).chain(&edited.created).cloned().collect()
-}
-
-fn name_of(level: &Level, address: &str) -> Option<Value> {
-    level.object(address).ok()?.get("name").cloned()
-}
-
 impl Edit {
     pub fn run(self, report: &mut Report) -> Result<()> {
         let level = self.opening.open(&self.path, report)?;
-        let keeps_name = match &self.step {
-            Some(Step::Set { address, values }) if values.iter().all(|(key, _)| key != "name") => Some(address.clone()),
-            _ => None,
-        };
+        report.findings.extend(self.step.iter().filter_map(Step::literal_escape));
+        let subject = self.step.as_ref().and_then(Step::subject);
         let operations = match (self.step, &self.script) {
             (Some(step), None) => vec![step.operation(&level)?],
             (None, Some(script)) => parse_script(&Location::on_disk(script)?.read()?).in_file(script)?,
@@ -186,31 +190,15 @@ impl Edit {
             }
         };
         let edited = level.edit(&operations)?;
-        // A hint about no object is about saving.
-        let is_reminder = |finding: &Finding| finding.severity == Severity::Hint && finding.place.is_none();
-        report
-            .findings
-            .extend(edited.findings.iter().filter(|finding| !(self.dry_run && is_reminder(finding))).cloned());
-        let mut faults = new_faults(&level, &edited.level);
-        faults.retain(|fault| !report.findings.contains(fault.code));
-        report.findings.extend(faults);
+        show_findings(&level, &edited, self.dry_run, report);
         report.data("created", &edited.created);
         report.renumbered("", &edited.renumbered);
         if self.dry_run {
-            let (named, mut changes) = (named_afterwards(&operations, &edited), level.diff(&edited.level)?);
-            changes.sort_by_key(|change| change.address.as_ref().is_none_or(|address| !named.contains(address)));
-            super::diff::show(&changes, report);
+            show_changes(&operations, &edited, report);
             return Ok(());
         }
         let files = self.saving.save(&edited.level, self.output.as_deref())?;
-        edited.created.iter().for_each(|address| report.line(format!("created {address}")));
-        // Some formats spell an object's properties in its name.
-        if let Some(address) = keeps_name.filter(|_| edited.renumbered.is_empty())
-            && let [Some(old), Some(new)] = [&level, &edited.level].map(|level| name_of(level, &address))
-            && old != new
-        {
-            report.line(format!("{address} is now named {new}"));
-        }
+        show_effects(subject, &level, &edited, report);
         report.saved(&files, self.saving.backup());
         Ok(())
     }

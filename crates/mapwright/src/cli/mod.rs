@@ -11,6 +11,7 @@ mod diff;
 mod dump;
 mod dungeon;
 mod edit;
+mod edit_report;
 mod formats;
 mod git;
 mod info;

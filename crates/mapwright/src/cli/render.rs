@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use mapwright_core::Result;
+use mapwright_core::files::Backup;
 
 use super::arguments::{Opening, SceneFlags, size};
 use super::convert::report_all;
@@ -72,7 +73,7 @@ impl Render {
         let mut options = self.hide.into_iter().fold(self.picture.options(), RenderOptions::hide);
         options.request = self.scene.request();
         if !self.all {
-            report.written(level.render(&self.output, &options)?);
+            report.written(level.render(&self.output, &options)?, Backup::None);
             return Ok(());
         }
         let progress = report.progress(level.maps().len());

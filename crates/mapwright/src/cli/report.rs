@@ -82,7 +82,9 @@ impl Report {
     pub fn files(&mut self, files: &[PathBuf]) {
         self.data("files", files.iter().map(|file| file.to_string_lossy()).collect::<Vec<_>>());
         let shown = if files.len() > SHOWN_FILES { SHOWN_FILES / 2 } else { files.len() };
-        files[..shown].iter().for_each(|file| self.line(format!("wrote {}", file.display())));
+        for file in &files[..shown] {
+            self.line(format!("{} {}", if file.exists() { "wrote" } else { "removed" }, file.display()));
+        }
         match files.len() - shown {
             0 if files.is_empty() => self.line("no file needed to change"),
             0 => {}
@@ -108,8 +110,8 @@ impl Report {
     }
 
     /// Reports a job's files and findings.
-    pub fn written(&mut self, written: Written) {
-        self.files(&written.files);
+    pub fn written(&mut self, written: Written, backup: Backup) {
+        self.saved(&written.files, backup);
         self.findings.extend(written.findings);
     }
 

@@ -8,7 +8,7 @@ use mapwright_core::{Address, Findings, Result, Saved};
 use rayon::prelude::*;
 
 use crate::open::Opener;
-use crate::{Level, OpenOptions};
+use crate::{Level, OpenOptions, formats};
 
 /// Each file below a folder with its path, by that path in lower case. Our own backups are no part of a project.
 pub(crate) fn files_by_name(folder: &Location) -> BTreeMap<String, (String, Location)> {
@@ -138,6 +138,11 @@ pub(crate) fn merge_files(
     }
     if bytes[1] == bytes[0] {
         return Ok(MergedFiles { files: vec![theirs()], ..merged });
+    }
+    if let [_, Some(ours), Some(theirs)] = &bytes[..]
+        && let Some(united) = formats::all().find_map(|format| format.unite?(ours, theirs))
+    {
+        return Ok(MergedFiles { files: vec![OutputFile::new(path, united)], ..merged });
     }
     let by_objects = || {
         let [base, ours, theirs] = files.each_ref().map(|file| open(opener, file.as_ref()?).ok());

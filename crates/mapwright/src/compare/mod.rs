@@ -55,11 +55,15 @@ impl Level {
         if is_same(theirs, base)? || is_same(theirs, self)? {
             return Ok(whole(self));
         }
-        if is_same(self, base)? && !theirs.has_bytes_of(base)? {
+        if is_same(self, base)? && !theirs.has_bytes_of(base)? && self.has_other_files_of(theirs)? {
             return Ok(whole(theirs));
         }
         let merged = mapwright_compare::merge(&*base.document, &*self.document, &*theirs.document, prefer)
             .in_file(self.location.path())?;
+        if merged.grown_from == Side::Theirs && !self.has_other_files_of(theirs)? {
+            let error = Error::new("edit/several-files", "they changed other files of the level too");
+            return Err(error.in_file(theirs.location.path()).advise("merge the folders that hold the three versions"));
+        }
         let origin = if merged.grown_from == Side::Ours { self } else { theirs };
         Ok(Merged {
             conflicts: merged.conflicts,
@@ -83,6 +87,12 @@ impl Level {
         } else {
             Err(Error::new("diff/different-formats", message).in_file(other.location.path()))
         }
+    }
+
+    /// A level is saved without those of its other files that no edit changed, so only then can one stand for another.
+    fn has_other_files_of(&self, other: &Level) -> Result<bool> {
+        let read = |level: &Level| level.document.other_files().iter().map(Location::read).collect::<Result<Vec<_>>>();
+        Ok(read(self)? == read(other)?)
     }
 
     fn has_bytes_of(&self, other: &Level) -> Result<bool> {

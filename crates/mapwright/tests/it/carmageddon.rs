@@ -129,6 +129,17 @@ fn a_noncar_that_leaves_its_column_has_moved_and_alone_is_blamed_for_the_grid() 
 }
 
 #[test]
+fn a_merge_of_races_keeps_what_they_changed_in_another_file() {
+    let sandbox = Sandbox::with_samples();
+    sandbox.line(0, &format!("edit {QUAY} -o theirs set material/0 two_sided=true color=#102030"));
+    sandbox.line(0, "edit theirs/RACES/QUAY.TXT move grid --by 1,0,0");
+    sandbox.line(0, &format!("merge {QUAY} {QUAY} theirs/RACES/QUAY.TXT -o merged"));
+    sandbox.line(0, "diff theirs/RACES/QUAY.TXT merged/RACES/QUAY.TXT");
+    let alone = sandbox.line(2, &format!("merge {QUAY} {QUAY} theirs/RACES/QUAY.TXT -o ALONE.TXT"));
+    assert_eq!(codes(&alone), ["edit/several-files"]);
+}
+
+#[test]
 fn pictures_come_back_from_pix() {
     let sandbox = Sandbox::new();
     let picture =
@@ -201,4 +212,48 @@ fn a_noncar_that_changes_column_is_followed_and_compared_with_its_backup() {
 fn an_edit_says_when_a_meaning_is_the_other_games() {
     let report = Sandbox::with_samples().line(0, &format!("edit {QUAY} set material/2 surface=passable"));
     assert!(codes(&report).contains(&"carmageddon/other-game"), "{report}");
+}
+
+#[test]
+fn a_copy_of_a_noncar_that_the_script_moved_gets_the_new_column_and_the_preview_tells_them_apart() {
+    let sandbox = Sandbox::with_samples();
+    let operations = serde_json::json!([
+        {"op": "move", "address": "actor/11", "to": [8, 0, 8]},
+        {"op": "delete", "address": "actor/12"},
+        {"op": "copy", "address": "actor/11"},
+    ]);
+    sandbox.write("script.json", serde_json::json!({"version": 1, "operations": operations}).to_string());
+    let preview = sandbox.line(0, &format!("edit {QUAY} --script script.json --dry-run"));
+    let about_noncars = preview["changes"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|change| change["kind"] == "moved" || change["text"].as_str().unwrap().contains("&91"));
+    let mut kinds: Vec<_> = about_noncars.map(|change| change["kind"].as_str().unwrap()).collect();
+    kinds.sort_unstable();
+    assert_eq!((kinds, codes(&preview)), (vec!["added", "moved", "removed"], vec![]));
+}
+
+#[test]
+fn a_deletion_says_what_went_and_that_others_have_new_numbers() {
+    let said = String::from_utf8(Sandbox::with_samples().run(&["edit", QUAY, "delete", "actor/12"]).stdout).unwrap();
+    assert!(said.starts_with("deleted actor/12 \"&91!0013.ACT\"\nrenumbered "), "{said}");
+    assert!(said.contains("from actor/13 on") && said.contains("QUAY.ACT.bak"), "{said}");
+}
+
+#[test]
+fn a_reworked_track_keeps_what_a_scene_cannot_say_of_its_materials() {
+    let sandbox = Sandbox::with_samples();
+    sandbox.line(0, &format!("edit {QUAY} set material/2 index_base=89 index_range=2 flags=lit,smooth"));
+    sandbox.line(0, &format!("convert {QUAY} quay.glb"));
+    sandbox.write("out/RACES.TXT", "Quay\r\nQUAY.TXT // the race\r\nEND\r\n");
+    let said = sandbox.run(&["carmageddon", "preprocess", "quay.glb", "out", "--game", "1", "--race", QUAY]).stdout;
+    assert!(!String::from_utf8(said).unwrap().contains("Add this"));
+    let [old, new] = [QUAY, "out/RACES/QUAY.TXT"].map(|race| {
+        let level = mapwright::Level::open(sandbox.path(race)).unwrap();
+        let road = level.objects().into_iter().find(|entry| entry.kind == "material" && entry.name == "ROAD").unwrap();
+        ["index_base", "index_range", "flags"]
+            .map(|name| level.object(road.address.clone()).unwrap().get(name).cloned())
+    });
+    assert_eq!(old, new);
 }

@@ -43,7 +43,8 @@ fn a_converted_map_is_seen_from_its_sources_start() {
     sandbox.write("keep.entities.json", "{");
     let [with_start, without] =
         [converted, picture(&sandbox, "keep.map --view spawn")].map(|it| share_alike(&source, &it));
-    assert!(with_start > 0.8 && without < 0.5, "{with_start} {without}");
+    // A third of the picture is sky, which a map does not have.
+    assert!(with_start > 0.6 && without < 0.1, "{with_start} {without}");
 }
 
 #[test]
@@ -194,4 +195,23 @@ for path in ('keep.glb', 'keep.gltf', 'keep.obj'):
             .current_dir(sandbox.path("")),
     );
     assert_eq!(output.matches("measured [71.0, 50.0, 8.75] True").count(), 3, "{output}");
+}
+
+#[test]
+fn a_baked_map_keeps_its_start_and_a_group_is_edited_with_its_faces() {
+    let sandbox = with_map();
+    sandbox.line(0, "bake keep.map lit/keep.map --quality draft");
+    assert_eq!(codes(&sandbox.line(0, "render lit/keep.map a.png --view spawn --size 64x48")), [""; 0]);
+    let faces = |name: &str| {
+        sandbox.line(0, &format!("list lit/keep.map --kind face {name}"))["objects"].as_array().unwrap().len()
+    };
+    let (all, lava) = (faces(""), faces("--name LAVA"));
+    let added = sandbox.line(0, "edit lit/keep.map add room texture=BRICK.png");
+    assert_eq!(codes(&added), ["wrack/stale-lightmap"]);
+    let room = added["created"][0].as_str().unwrap();
+    sandbox.line(0, &format!("edit lit/keep.map do {room} retexture texture=LAVA.png"));
+    assert_eq!(faces("--name LAVA"), lava + 6);
+    assert_eq!(codes(&sandbox.line(0, &format!("edit lit/keep.map --dry-run delete {room}"))), ["wrack/faces-kept"]);
+    sandbox.line(0, &format!("edit lit/keep.map do {room} delete_with_faces"));
+    assert_eq!(faces(""), all);
 }

@@ -109,8 +109,9 @@ fn a_script_does_what_its_operations_do_one_by_one() {
             for entry in entries.into_iter().rev() {
                 let address = entry.address.clone();
                 let operation = match random.below(4) {
-                    0 => Operation::delete(address),
-                    1 => Operation::copy(address, None),
+                    // A script does not give out an id again that it has freed.
+                    0 if entry.kind != "event" => Operation::delete(address),
+                    0 | 1 => Operation::copy(address, None),
                     2 => Operation::move_by(address, &[1.0, 0.0]),
                     _ => Operation::set(address, [("active", false)]),
                 };

@@ -67,3 +67,21 @@ fn projects_convert_to_valid_gltf() {
         assert!(validate_gltf(&[sandbox.path("map.glb")])[0] > 3000);
     }
 }
+
+#[test]
+fn occlusion_lists_merge_into_both_and_a_conflict_left_in_one_is_found_and_mended() {
+    let sandbox = Sandbox::with_samples();
+    let sides = [("ours", "0,0,0,4,0,0"), ("theirs", "4,0,0,8,0,0")];
+    let [list, _] = sides.map(|(side, octants)| {
+        let report = sandbox.line(0, &format!("edit ratchet -o {side} do tie/201 set_octants octants={octants}"));
+        let files = report["files"].as_array().unwrap().iter().map(|file| file.as_str().unwrap());
+        files.map(str::to_owned).find(|file| file.ends_with(".asset")).unwrap()
+    });
+    sandbox.line(0, "merge ratchet ours theirs -o merged");
+    assert_eq!(sandbox.line(0, "ratchet octants merged tie/201")["octants"], json!([[0, 0, 0], [4, 0, 0], [8, 0, 0]]));
+    sandbox.write(&list, [&sandbox.read(&list)[..], b"<<<<<<< ours\n=======\n>>>>>>> theirs\n"].concat());
+    assert_eq!(codes(&sandbox.line(1, "check ours")), ["ratchet/bad-occlusion"]);
+    assert_eq!(sandbox.line(0, "ratchet occlusion ours")["objects"].as_array().unwrap().len(), 1);
+    sandbox.line(0, "check ours --strict");
+    assert_eq!(codes(&sandbox.line(0, "edit ours delete tie/201")), ["ratchet/stale-occlusion"]);
+}

@@ -52,3 +52,49 @@ fn a_lone_map_is_drawn_in_flat_colours() {
     let report = sandbox.line(0, "render lone.rvdata2 map.png --overlay regions,shadows,passability,events,grid");
     assert_eq!(codes(&report), ["rpgmaker/missing-picture", "rpgmaker/missing-tileset"]);
 }
+
+#[test]
+fn a_new_event_or_map_never_takes_an_id_that_something_still_names() {
+    let sandbox = Sandbox::with_samples();
+    sandbox.line(0, "edit rpgmaker --map 1 set event/5/page/1/command/1 parameters=[6,1,false]");
+    assert!(codes(&sandbox.line(0, "edit rpgmaker --map 1 delete event/6")).contains(&"rpgmaker/missing-event"));
+    assert_eq!(sandbox.line(0, "edit rpgmaker --map 1 copy event/3")["created"][0], "event/7");
+    let (delete, copy) = (r#"{"op": "delete", "address": "event/7"}"#, r#"{"op": "copy", "address": "event/3"}"#);
+    sandbox.write("both.json", format!(r#"{{"version": 1, "operations": [{delete}, {copy}]}}"#));
+    assert_eq!(sandbox.line(0, "edit rpgmaker --map 1 --script both.json")["created"][0], "event/8");
+    let last = sandbox.line(0, "edit rpgmaker add map")["created"][0].as_str().unwrap().replace("map/", "");
+    sandbox
+        .line(0, &format!("edit rpgmaker set map/1/event/1/page/1/command/1 code=201 parameters=[0,{last},1,1,0,0]"));
+    sandbox.line(0, &format!("edit rpgmaker delete map/{last}"));
+    assert_ne!(sandbox.line(0, "edit rpgmaker add map")["created"][0], format!("map/{last}"));
+}
+
+#[test]
+fn an_import_from_tiled_names_broken_references_and_likely_twins() {
+    let sandbox = Sandbox::with_samples();
+    sandbox.line(0, &format!("edit {VILLAGE} set event/5/page/1/command/1 parameters=[4,1,false]"));
+    sandbox.line(0, &format!("convert {VILLAGE} map.tmx"));
+    let text = String::from_utf8(sandbox.read("map.tmx")).unwrap();
+    let line = |name: &str| text.lines().find(|line| line.contains(&format!(r#"name="{name}""#))).unwrap();
+    for (x, expected) in [("768", "rpgmaker/missing-event"), ("800", "rpgmaker/tiled-conflict")] {
+        let copy = line("Chest").replace(r#"id="6""#, r#"id="1000""#).replace("736", x);
+        sandbox.write("map.tmx", text.replace(line("Guard"), &copy));
+        assert_eq!(codes(&sandbox.line(0, &format!("convert map.tmx {VILLAGE} --base {VILLAGE}"))), [expected]);
+    }
+}
+
+#[test]
+fn a_listed_line_break_that_is_typed_back_is_pointed_out() {
+    let report = Sandbox::with_samples().line(0, r"edit rpgmaker --map 1 --dry-run set settings note=a\r\nb");
+    assert_eq!(codes(&report), ["edit/literal-escape"]);
+}
+
+#[test]
+fn the_stairs_of_a_dungeon_leave_the_games_variables_alone() {
+    let sandbox = Sandbox::with_samples();
+    let variable = || sandbox.line(0, "dungeon rpgmaker --variants 2")["findings"].to_string();
+    // The second run finds the stairs of the first.
+    assert!([variable(), variable()].iter().all(|findings| findings.contains("variable 20")));
+    sandbox.line(0, "edit rpgmaker set map/1/event/5/page/1/command/1 code=122 parameters=[19,20,1,0,1]");
+    assert!(variable().contains("variable 18"));
+}

@@ -94,3 +94,22 @@ fn bodies_and_tiles_convert_to_valid_gltf() {
     }
     assert_eq!(validate_gltf(&outputs), [9 * 512, 65_536 + 2 * 379, 34 * 512]);
 }
+
+#[test]
+fn a_drain_warns_of_liquid_that_is_not_the_bodys_and_a_folder_diff_names_the_liquid() {
+    let sandbox = Sandbox::with_samples();
+    TILES.iter().for_each(|tile| sandbox.write(&format!("wet/{tile}"), sandbox.read(&format!("wow/{tile}"))));
+    sandbox.line(0, "wow flood wow/river.wlw --tiles wet");
+    assert!(!sandbox.line(1, "diff wow wet").to_string().contains("no property shows"));
+    assert_eq!(codes(&sandbox.line(0, "wow drain wow/river.wlw --tiles wet --dry-run")), [""; 0]);
+    sandbox.line(0, "edit wow/river.wlw do body raise by=5");
+    assert_eq!(codes(&sandbox.line(0, "wow drain wow/river.wlw --tiles wet --dry-run")), ["wow/other-liquid"]);
+}
+
+#[test]
+fn a_body_is_shown_on_the_tiles_of_its_assets() {
+    let sandbox = Sandbox::with_samples();
+    let triangles = |input: &str| sandbox.line(0, &format!("info {input}"))["triangles"].as_u64().unwrap();
+    assert!(triangles("wow/river.wlw") < triangles("wow"));
+    assert_eq!(triangles("wow/river.wlw --assets wow"), triangles("wow"));
+}

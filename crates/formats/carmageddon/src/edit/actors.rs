@@ -42,7 +42,7 @@ impl Level {
             "position" if point(value)? == world.translation.into() => {}
             "position" => {
                 self.set_world(number, Affine3A { translation: point(value)?.into(), ..world })?;
-                self.run.moved.push(number);
+                self.run.moved.insert(number);
             }
             "offset" => self.set_local(number, Affine3A { translation: point(value)?.into(), ..local })?,
             "axes" => self.set_local(number, Affine3A { matrix3: Mat3A::from_cols_array(&floats(value)?), ..local })?,
@@ -65,7 +65,7 @@ impl Level {
             }
             "parent" => {
                 let parent = value.link()?.and_then(|parent| parent.id("actor"));
-                self.run.moved.retain(|&moved| moved != number);
+                self.run.moved.remove(&number);
                 self.reparent(number, parent.ok_or_else(|| bad_value("only the root has no parent"))?)?;
             }
             _ => self.set_role(number, role_after(Role::of(actor.name()), name, value)?)?,
@@ -151,13 +151,17 @@ impl Level {
         }
         let world = self.tree().at(number).world();
         self.set_world(number, Affine3A { matrix3: Mat3A::from(change) * world.matrix3, ..world })?;
-        self.run.reshaped.push(number);
+        self.run.reshaped.insert(number);
         Ok(())
     }
 
     pub(super) fn copy_actor(&mut self, number: usize, outcome: &mut Outcome) -> Result<usize> {
+        self.place_before_taking(number)?;
         let parent = self.tree().slots[number].parent.ok_or_else(|| bad_value("the root actor cannot be copied"))?;
         let copy = self.insert_actors(parent, None, self.subtree_chunks(number)?)?;
+        for waiting in [&mut self.run.moved, &mut self.run.reshaped].into_iter().filter(|all| all.contains(&number)) {
+            waiting.insert(copy);
+        }
         outcome.create(Address::new("actor", copy));
         (copy..self.slots.len()).try_for_each(|each| self.give_own_serial(each)).map(|()| copy)
     }
@@ -208,7 +212,7 @@ impl Level {
         outcome.create(Address::new("actor", number));
         self.give_own_serial(number)?;
         self.set_world(number, Affine3A::from_translation(point(values.get("position")?)?))?;
-        self.run.moved.push(number);
+        self.run.moved.insert(number);
         Ok(())
     }
 }

@@ -1,5 +1,7 @@
 //! Keeping a preprocessed track's columns right.
 
+use std::collections::BTreeSet;
+
 use glam::{Affine3A, Vec3};
 use mapwright_core::Result;
 use mapwright_core::scene::Bounds;
@@ -14,7 +16,7 @@ use crate::prefix::Role;
 
 impl Level {
     /// Hangs accessories under the columns, or the `%` parents, of their positions.
-    pub(super) fn place(&mut self, mut numbers: Vec<usize>) -> Result<()> {
+    pub(super) fn place(&mut self, mut numbers: BTreeSet<usize>) -> Result<()> {
         let is_free = |actor: actor::Actor<'_>| {
             Role::of(actor.name()).is_accessory() && actor.parent().is_some_and(|parent| !is_in_accessory(parent))
         };

@@ -105,7 +105,7 @@ impl Level {
             Edit::Add { kind, values } => self.add_item(kind, values, outcome),
             Edit::Action { address, name, .. } => match (target(self, address)?, *name) {
                 (Target::Actor(number), "place") => {
-                    self.run.moved.push(number);
+                    self.run.moved.insert(number);
                     Ok(())
                 }
                 (Target::Actor(number), "renumber") => self.renumber(number),

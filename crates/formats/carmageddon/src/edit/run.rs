@@ -1,5 +1,7 @@
 //! What is kept from one edit of a run to the next, and what is done at its end.
 
+use std::collections::BTreeSet;
+
 use mapwright_core::{Finding, Outcome, Result};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -13,8 +15,8 @@ pub(crate) struct Run {
     /// How many chunks the actor file had, once its slots have changed.
     pub(super) stored_chunks: Option<usize>,
     /// The actors that may now belong in another column, and those that may have outgrown the boxes above them.
-    pub(super) moved: Vec<usize>,
-    pub(super) reshaped: Vec<usize>,
+    pub(super) moved: BTreeSet<usize>,
+    pub(super) reshaped: BTreeSet<usize>,
     /// Their names, in lower case.
     pub(super) deleted_actors: FxHashSet<String>,
     pub(super) deleted_records: Vec<(Class, String)>,
@@ -72,6 +74,13 @@ impl Level {
             census.count(self.tree().at(number).name(), self.game, change);
             self.run.census = Some(census);
         }
+    }
+
+    /// Whoever copies or deletes a column must not take along what has left it.
+    pub(super) fn place_before_taking(&mut self, number: usize) -> Result<()> {
+        let below = self.tree().at(number).subtree().skip(1).map(|actor| actor.number);
+        let left: BTreeSet<usize> = below.filter(|actor| self.run.moved.contains(actor)).collect();
+        self.place(left)
     }
 
     pub(crate) fn end_run(&mut self, outcome: &mut Outcome) -> Result<()> {

@@ -98,6 +98,7 @@ impl Level {
 
     /// Takes out an actor with its descendants.
     pub(super) fn remove_actors(&mut self, number: usize, outcome: &mut Outcome) -> Result<()> {
+        self.place_before_taking(number)?;
         self.detach(number)?;
         for gone in self.tree().at(number).subtree().map(|actor| actor.number).collect::<Vec<_>>() {
             self.run.deleted_actors.insert(self.tree().at(gone).name().to_lowercase());

@@ -53,6 +53,8 @@ pub struct Preprocessed {
     pub files: Vec<OutputFile>,
     /// The lines for `RACES.TXT`.
     pub races_entry: String,
+    /// Whether the output folder's `RACES.TXT` has such lines already.
+    pub is_listed: bool,
 }
 
 /// Makes a track from anything that has a scene.
@@ -89,7 +91,7 @@ fn run(
 
     let moved = text.items("groove").iter().filter_map(|item| text.word(item, "actor")).map(latin1::key).collect();
     let sorted = sort::sort(&draft.pieces, game, &moved, findings);
-    let mut paints = paints::convert(&draft.paints, game, source, palette.as_ref());
+    let mut paints = paints::convert(&draft.paints, game, source, old.as_ref(), palette.as_ref());
     let track = track::build(game, &sorted, &cut::cut(&sorted, margin)?, margin, &paints.names)?;
 
     race::Writer { game, text: &mut text, course: &sorted.course, is_new: old.is_none(), findings }
@@ -115,7 +117,14 @@ fn run(
     if game == Game::One {
         encipher_texts(&mut files, &finder, findings);
     }
-    Ok(Preprocessed { files, races_entry: templates::races_entry(game, &name) })
+    Ok(Preprocessed { files, races_entry: templates::races_entry(game, &name), is_listed: is_listed(job, &name) })
+}
+
+fn is_listed(job: &Preprocessing<'_>, name: &str) -> bool {
+    let Some(bytes) = job.folder.and_then(|folder| folder.find("RACES.TXT")?.read().ok()) else { return false };
+    let (plain, file) = (recipher(&bytes, None).0, format!("{name}.TXT"));
+    let mut words = plain.split(|byte| byte.is_ascii_whitespace() || b",/".contains(byte));
+    words.any(|word| word.eq_ignore_ascii_case(file.as_bytes()))
 }
 
 /// Except in its first demo, the first game refuses a text file that does not start with an enciphered line.
@@ -198,12 +207,15 @@ fn list_noncars(
         }
     }
     let (mut available, mut lines, mut files) = (finder.noncars(), Vec::new(), Vec::new());
-    // Those for which the second game's list has no room stay fixed, which `check` reports.
     let room = if text.grammar == Grammar::Race(Game::Two) {
         40usize.saturating_sub(text.items("noncar").len())
     } else {
         usize::MAX
     };
+    for number in wanted.keys().skip(room) {
+        let message = format!("the race lists as many noncar files as the game takes, so number {number} gets none");
+        findings.push(Finding::warning("carmageddon/limit", message).advise("delete a `noncar` that is not placed"));
+    }
     for (number, bounds) in wanted.into_iter().take(room) {
         match available.remove(&number) {
             Some(file) => lines.push(file + "\n"),

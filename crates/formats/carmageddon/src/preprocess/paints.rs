@@ -41,6 +41,8 @@ pub(super) struct Paints {
 struct Painter<'a> {
     game: Game,
     source: Option<&'a Level>,
+    /// The race that is reworked.
+    earlier: Option<&'a Level>,
     palette: Option<&'a Palette>,
     paints: Paints,
     texture_names: Names,
@@ -51,10 +53,11 @@ pub(super) fn convert(
     looks: &[Arc<scene::Material>],
     game: Game,
     source: Option<&Level>,
+    earlier: Option<&Level>,
     palette: Option<&Palette>,
 ) -> Paints {
     let (paints, texture_names, known_textures) = Default::default();
-    let mut painter = Painter { game, source, palette, paints, texture_names, known_textures };
+    let mut painter = Painter { game, source, earlier, palette, paints, texture_names, known_textures };
     let (mut names, mut namesakes) = (Names::default(), FxHashMap::<String, Vec<(Material, String)>>::default());
     for look in looks {
         // Blender's copies of one material become one again.
@@ -86,8 +89,13 @@ impl Painter<'_> {
             Some(stored) => material.uv_matrix = stored.uv_matrix,
             None => {}
         }
-        material.set_two_sided(look.two_sided);
-        if material.texture.is_none() {
+        let kept = self.kept_from_earlier(&material, look);
+        let has_its_color = kept.is_some();
+        material = kept.unwrap_or(material);
+        if material.is_two_sided() != look.two_sided {
+            material.set_two_sided(look.two_sided);
+        }
+        if material.texture.is_none() && !has_its_color {
             material.color[..3].copy_from_slice(&look.color[..3]);
             material.index_base = self.palette.map_or(0, |palette| palette.nearest(look.color));
             self.paints.uses_palette = true;
@@ -101,6 +109,24 @@ impl Painter<'_> {
             }
         }
         material
+    }
+
+    /// A scene cannot carry a material's lighting, flags or run of the palette, so one that looks as it did in the
+    /// reworked race keeps those. Its texture matrix is in the scene's coordinates already.
+    fn kept_from_earlier(&self, new: &Material, look: &scene::Material) -> Option<Material> {
+        let level = self.earlier?;
+        let old = Material::new(level.record(Class::Material, level.find(Class::Material, &new.name)?));
+        let shown = level.look(&new.name, false).0.color;
+        let has_same_color = || (0..3).all(|channel| shown[channel].abs_diff(look.color[channel]) <= 1);
+        let looks_alike = old.texture.is_some() == new.texture.is_some() && (new.texture.is_some() || has_same_color());
+        let [red, green, blue, _] = old.color;
+        looks_alike.then(|| Material {
+            name: new.name.clone(),
+            color: [red, green, blue, 255],
+            uv_matrix: new.uv_matrix,
+            texture: new.texture.clone(),
+            ..old
+        })
     }
 
     /// The name of the pixelmap for a picture. The games cannot tint, so a tint goes into the pixels.

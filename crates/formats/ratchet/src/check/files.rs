@@ -13,6 +13,8 @@ pub(super) fn check(project: &Project, findings: &mut Findings) {
     meshes(project, findings);
     findings.extend(project.index.active(Kind::Tie).filter_map(|tie| tie_colors(project, tie)));
     lists(project, findings);
+    let occluded = project.index.items.iter().filter(|item| item.kind.is_occluded());
+    findings.extend(occluded.filter_map(|&item| project.with_list(item, |_| ()).err()).map(Finding::from));
 }
 
 fn missing_folder(name: &str, consequence: String) -> Finding {

@@ -77,12 +77,21 @@ impl Project {
     /// Warns of what a move of this object and its children does not put right.
     fn about_to_move(&self, item: Item, outcome: &mut Outcome) -> Item {
         self.warn_of_tfrags(item, outcome);
-        if self.index.below(item.node).any(|below| below.kind.is_occluded()) {
-            let finding = Finding::hint("ratchet/stale-occlusion", "its occlusion list is still that of its old place");
-            let advice = format!("run `mapwright ratchet occlusion PROJECT {}`, or bake it in Forge", item.address());
-            outcome.findings.push(finding.at(item.address()).advise(advice));
-        }
+        self.warn_of_stale_lists(
+            item,
+            "its occlusion list, and those of what it hid, still fit its old place",
+            outcome,
+        );
         item
+    }
+
+    fn warn_of_stale_lists(&self, item: Item, message: &str, outcome: &mut Outcome) {
+        if self.index.below(item.node).any(|below| below.kind.is_occluded()) {
+            let finding = Finding::hint("ratchet/stale-occlusion", message).at(item.address());
+            outcome
+                .findings
+                .push(finding.advise("run `mapwright ratchet occlusion PROJECT --all`, or bake it in Forge"));
+        }
     }
 
     fn warn_of_tfrags(&self, item: Item, outcome: &mut Outcome) {

@@ -4,6 +4,7 @@ use mapwright_core::{Error, Result};
 
 use super::Editor;
 use super::run::Cells;
+use crate::model::LAST_EVENT;
 use crate::objects::{Part, Target};
 use crate::{Event, Map, Reference};
 
@@ -11,6 +12,14 @@ impl Editor<'_> {
     fn map_with_cells(&mut self, id: u32) -> Result<(&Map, &mut Cells)> {
         let map = self.level.project.map(id)?;
         Ok((map, self.level.run.cells.entry(id).or_insert_with(|| Cells::of(map))))
+    }
+
+    /// An id that nothing means yet. Commands that name a deleted event must not come to name a new one.
+    fn next_event_id(&mut self, map_id: u32) -> Result<u32> {
+        let map = self.level.project.map(map_id)?;
+        let floor = self.level.run.event_floors.entry(map_id).or_insert_with(|| map.unnamed_event_id());
+        *floor = map.fresh_event_id().max(*floor);
+        Ok(if *floor <= LAST_EVENT && map.event(*floor).is_none() { *floor } else { map.fresh_event_id() })
     }
 
     /// Fails if a cell is off the map, and warns if another event stands there.
@@ -41,7 +50,7 @@ impl Editor<'_> {
     }
 
     pub(super) fn add_event(&mut self, map: u32, mut event: Event, at: [i32; 2]) -> Result<()> {
-        let id = self.level.project.map(map)?.fresh_event_id();
+        let id = self.next_event_id(map)?;
         self.claim(map, id, at)?;
         event.set_position(at);
         if event.name().is_empty() {
@@ -54,8 +63,8 @@ impl Editor<'_> {
 
     pub(super) fn copy_event(&mut self, (from, id): (u32, u32), to: u32, at: Option<[i32; 2]>) -> Result<()> {
         let Some(original) = self.level.project.map(from)?.event(id).cloned() else { return Ok(()) };
-        let (map, cells) = self.map_with_cells(to)?;
-        let (new, at) = (map.fresh_event_id(), at.unwrap_or_else(|| cells.free_near(map, original.position())));
+        let (new, (map, cells)) = (self.next_event_id(to)?, self.map_with_cells(to)?);
+        let at = at.unwrap_or_else(|| cells.free_near(map, original.position()));
         self.claim(to, new, at)?;
         self.level.project.map_mut(to)?.copy_event(&original, new, at);
         self.created_event(to, new);
@@ -93,6 +102,7 @@ impl Editor<'_> {
     }
 
     pub(super) fn delete_event(&mut self, map: u32, id: u32) -> Result<()> {
+        self.next_event_id(map)?;
         self.level.project.map_mut(map)?.remove_event(id);
         self.level.run.deleted_events.entry(map).or_default().insert(id);
         Ok(())

@@ -5,7 +5,9 @@ mod events;
 mod lists;
 mod run;
 
-use mapwright_core::{Address, Edit, Error, Finding, Outcome, Renumbering, Result, Value as Given, Values};
+use std::collections::BTreeSet;
+
+use mapwright_core::{Address, Edit, Error, Finding, Findings, Outcome, Renumbering, Result, Value as Given, Values};
 
 pub(crate) use self::run::Run;
 use crate::model::{MOST_MAPS, blank};
@@ -26,6 +28,13 @@ pub(crate) fn apply(level: &mut Level, edit: &Edit<'_>, outcome: &mut Outcome) -
 
 pub(crate) fn settle(level: &mut Level, outcome: &mut Outcome) -> Result<()> {
     Editor { level, outcome }.settle()
+}
+
+/// What to say of events that were taken out of a map by other means than an edit.
+pub(crate) fn lost_targets(level: &mut Level, map: u32, deleted: BTreeSet<u32>) -> Findings {
+    let (mut outcome, run) = (Outcome::default(), Run { deleted_events: [(map, deleted)].into(), ..Run::default() });
+    Editor { level, outcome: &mut outcome }.warn_of_deleted(&run);
+    outcome.findings
 }
 
 fn cell(position: &[f64]) -> Result<[i32; 2]> {
@@ -152,11 +161,25 @@ impl Editor<'_> {
         if kind == "command" { self.sync_route(added) } else { Ok(()) }
     }
 
+    /// An id that nothing means yet. Transfers to a deleted map must not come to lead to a new one.
+    fn next_map_id(&mut self) -> Result<u32> {
+        let (project, fresh) = (&self.level.project, self.level.project.fresh_map_id()?);
+        let floor = self.level.run.map_floor.get_or_insert_with(|| {
+            let events = project.map_ids().filter_map(|id| project.map(id).ok()).flat_map(Map::events);
+            let references = events.flat_map(|(_, event)| event.references());
+            let targets =
+                references.filter_map(|it| if let Reference::Transfer(to) = it { Some(to.map) } else { None });
+            targets.filter(|&map| map < MOST_MAPS).max().map_or(0, |map| map + 1)
+        });
+        *floor = fresh.max(*floor);
+        Ok(if project.has_map(*floor) || project.map_info(*floor).is_some() { fresh } else { *floor })
+    }
+
     fn add_map(&mut self, values: &Values) -> Result<()> {
         let number = |name| values.get(name)?.integer::<u32>();
         let mut map = Map::new(Tiles::new(self.level.project.edition(), number("width")?, number("height")?));
         map.set_tileset_id(number("tileset_id")?);
-        let id = self.level.project.fresh_map_id()?;
+        let id = self.next_map_id()?;
         let name = Some(values.get("name")?.text()?).filter(|name| !name.is_empty());
         self.store_map(id, &name.map_or_else(|| format!("MAP{id:03}"), str::to_owned), number("parent_id")?, map)?;
         self.warn_of_size(id)
@@ -196,6 +219,7 @@ impl Editor<'_> {
         let done = match target {
             Target::InMap(map, Part::Event(id)) => self.delete_event(map, id),
             Target::Map(id) if self.level.chosen() != Some(id) => {
+                _ = self.next_map_id();
                 self.level.run.deleted_maps.insert(id);
                 self.level.run.cells.remove(&id);
                 self.level.project.remove_map(id)
@@ -240,7 +264,8 @@ impl Editor<'_> {
     fn import_map(&mut self, source: &Level, id: u32, wanted: u32) -> Result<()> {
         let project = &self.level.project;
         let is_free = (1..=9999).contains(&wanted) && !project.has_map(wanted) && project.map_info(wanted).is_none();
-        let new = if is_free { wanted } else { project.fresh_map_id()? };
+        let new = if is_free { wanted } else { self.next_map_id()? };
+        let project = &self.level.project;
         let parent = source.project.map_info(id).map(|info| info.parent).filter(|&id| project.map_info(id).is_some());
         let mut map = source.project.map(id)?.clone();
         map.events_mut().for_each(|event| {

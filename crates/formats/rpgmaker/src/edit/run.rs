@@ -18,6 +18,10 @@ pub(crate) struct Run {
     pub(super) deleted_maps: BTreeSet<u32>,
     /// By map; made when first needed.
     pub(super) cells: FxHashMap<u32, Cells>,
+    /// By map, an id above all that its events have had or named; made when first needed.
+    pub(super) event_floors: FxHashMap<u32, u32>,
+    /// The same for maps.
+    pub(super) map_floor: Option<u32>,
     pub(super) has_edits: bool,
     pub(super) has_bumped_version: bool,
 }
@@ -76,7 +80,7 @@ impl Editor<'_> {
         Ok(())
     }
 
-    fn warn_of_deleted(&mut self, run: &Run) {
+    pub(super) fn warn_of_deleted(&mut self, run: &Run) {
         let project = self.level.project.clone();
         let concerned = |id: &u32| !run.deleted_maps.is_empty() || run.deleted_events.contains_key(id);
         for (map_id, map) in project.map_ids().filter(concerned).filter_map(|id| Some((id, project.map(id).ok()?))) {

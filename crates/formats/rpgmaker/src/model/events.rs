@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::Event;
 
 /// The greatest id that is given to an event.
-const LAST_EVENT: u32 = 99_999;
+pub(crate) const LAST_EVENT: u32 = 99_999;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Events {

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use mapwright_core::{Error, Result};
 
-use super::events::Events;
+use super::events::{Events, LAST_EVENT};
 use super::{Event, Reference, Tiles, blank};
 use crate::Edition;
 use crate::file::DataFile;
@@ -173,6 +173,13 @@ impl Map {
     /// An id above all in use. Gaps are not filled, since saved games and scripts may remember what stood in them.
     pub fn fresh_event_id(&self) -> u32 {
         self.events.fresh_id()
+    }
+
+    /// Like [`Map::fresh_event_id`], and also above those that commands still name, though their events are gone.
+    pub(crate) fn unnamed_event_id(&self) -> u32 {
+        let named = self.events().flat_map(|(_, event)| event.references());
+        let named = named.filter_map(|it| if let Reference::Event(id) = it { Some(id) } else { None });
+        named.filter(|&id| id < LAST_EVENT).map(|id| id + 1).fold(self.fresh_event_id(), u32::max)
     }
 
     /// Stores an event under this id, in place of any that has it.

@@ -11,10 +11,12 @@ mod tile;
 mod tiles;
 mod tileset;
 mod tree;
-pub(crate) mod words;
+pub(crate) mod variables;
+mod words;
 
 pub use event::{Command, Direction, Event, Graphic, Page, Priority, Trigger};
 pub(crate) use event::{Commands, route_lines, sync_route_lines};
+pub(crate) use events::LAST_EVENT;
 pub(crate) use map::LONGEST_SIDE;
 pub use map::Map;
 pub(crate) use project::{Database, data_folder, map_id};
@@ -27,3 +29,4 @@ pub use tiles::{Layer, Tiles};
 pub use tileset::{Flags, Tileset};
 pub use tree::MapInfo;
 pub(crate) use tree::mend_order;
+pub use variables::FIRST_VARIABLES;

@@ -1,5 +1,7 @@
 //! Applies what was changed in Tiled to a map as it is now. Where both changed one thing, RPG Maker's change stays.
 
+use std::collections::BTreeSet;
+
 use mapwright_core::{Cell, Finding, Findings, Result};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -9,7 +11,10 @@ use crate::objects::Part;
 use crate::objects::cell::greatest;
 use crate::{Event, Layer, Map, Tile};
 
-pub(super) fn apply(tmx: &Tmx, id: u32, map: &mut Map, findings: &mut Findings) -> Result<()> {
+const EXPORT_AGAIN: &str = "export again after each import or change in RPG Maker, to go on from the present map";
+
+/// Returns the events that it deleted.
+pub(super) fn apply(tmx: &Tmx, id: u32, map: &mut Map, findings: &mut Findings) -> Result<BTreeSet<u32>> {
     let exported = tmx.baseline.map;
     if id != 0 && exported != 0 && id != exported {
         let message = format!("it was exported from map {exported}, but the base is named as map {id}");
@@ -22,25 +27,26 @@ pub(super) fn apply(tmx: &Tmx, id: u32, map: &mut Map, findings: &mut Findings) 
         findings
             .push(Finding::warning("rpgmaker/tiled-conflict", message).advise("see that they are where they belong"));
     }
-    let mut importer = Importer { tmx, map, findings };
+    let mut importer = Importer { tmx, map, findings, deleted: BTreeSet::new() };
     Layer::all(importer.map.edition()).iter().try_for_each(|&layer| importer.layer(layer))?;
     tmx.objects.iter().for_each(|objects| importer.events(objects));
-    Ok(())
+    Ok(importer.deleted)
 }
 
 struct Importer<'a> {
     tmx: &'a Tmx,
     map: &'a mut Map,
     findings: &'a mut Findings,
+    deleted: BTreeSet<u32>,
 }
 
 impl Importer<'_> {
     fn conflict(&mut self, part: Part, what: &str) {
         let warning = Finding::warning(
             "rpgmaker/tiled-conflict",
-            format!("{what} was changed on both sides, and RPG Maker's stays"),
+            format!("{what} was changed in Tiled, but also in the map since the export, and stays as the map has it"),
         );
-        self.findings.push(warning.at(part.address()).advise("export again to go on from the present map"));
+        self.findings.push(warning.at(part.address()).advise(EXPORT_AGAIN));
     }
 
     fn left_out(&mut self, part: Part, message: impl Into<String>, advice: &str) {
@@ -126,7 +132,7 @@ impl Importer<'_> {
             }
         }
         // New events come first, so that none takes the id of one that is deleted.
-        new.into_iter().for_each(|placed| self.add(placed));
+        self.add_all(new);
         for (&id, stood) in stood {
             match originals.get(&id) {
                 Some(placed) => self.update(id, stood, placed),
@@ -171,20 +177,36 @@ impl Importer<'_> {
             {
                 self.conflict(Part::Event(id), "the event, which Tiled deleted,");
             }
-            _ => _ = self.map.remove_event(id),
+            _ => self.deleted.extend(self.map.remove_event(id).map(|_| id)),
         }
     }
 
-    fn add(&mut self, placed: &Placed) {
-        // An earlier import of the same file has made it already.
-        let is_it = |(id, event): (u32, &Event)| {
-            let is_named = placed.name.is_empty() || event.name() == placed.name;
-            !self.tmx.baseline.events.contains_key(&id) && event.position() == placed.cell && is_named
-        };
-        if self.map.events().any(is_it) || !self.fits(Part::Settings, placed) {
-            return;
+    /// An earlier import of the same file may have made some of them. If one was moved since, nothing proves that.
+    fn add_all(&mut self, mut new: Vec<&Placed>) {
+        let mut since_export = FxHashMap::<[i32; 2], Vec<(u32, String)>>::default();
+        for (id, event) in self.map.events().filter(|(id, _)| !self.tmx.baseline.events.contains_key(id)) {
+            since_export.entry(event.position()).or_default().push((id, event.name().into_owned()));
         }
-        let id = self.map.fresh_event_id();
+        new.retain(|placed| {
+            let there = since_export.entry(placed.cell).or_default();
+            let made = there.iter().position(|(_, name)| placed.name.is_empty() || *name == placed.name);
+            made.map(|at| there.remove(at)).is_none()
+        });
+        let unexplained: FxHashMap<String, u32> =
+            since_export.into_values().flatten().map(|(id, name)| (name, id)).collect();
+        new.retain(|placed| self.fits(Part::Settings, placed));
+        for (id, placed) in (self.map.unnamed_event_id()..).zip(new) {
+            if let Some(twin) = unexplained.get(&placed.name) {
+                let message =
+                    format!("it is new, and so is event {twin} of this name, which an earlier import may have made");
+                let warning = Finding::warning("rpgmaker/tiled-conflict", message).at(Part::Event(id).address());
+                self.findings.push(warning.advise(format!("delete one of them; {EXPORT_AGAIN}")));
+            }
+            self.add(if self.map.event(id).is_none() { id } else { self.map.fresh_event_id() }, placed);
+        }
+    }
+
+    fn add(&mut self, id: u32, placed: &Placed) {
         let name = if placed.name.is_empty() { format!("EV{id:03}") } else { placed.name.clone() };
         match placed.event.and_then(|original| self.map.event(original)).cloned() {
             Some(mut original) => {

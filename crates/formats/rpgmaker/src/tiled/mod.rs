@@ -22,7 +22,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::data::Data;
 use crate::value::fingerprint;
-use crate::{Edition, Layer, Level, Map, formats};
+use crate::{Edition, Layer, Level, Map, edit, formats};
 
 /// The names of our custom properties.
 const BASELINE: &str = "mapwright_baseline";
@@ -153,7 +153,8 @@ pub(crate) fn open(input: &Input<'_>, findings: &mut Findings) -> Result<Box<dyn
         return Err(fault.unwrap_or_else(other).in_file(base.path()));
     };
     let id = level.require_chosen()?;
-    import::apply(&tmx, id, level.project.map_mut(id)?, findings)?;
+    let deleted = import::apply(&tmx, id, level.project.map_mut(id)?, findings)?;
+    findings.extend(edit::lost_targets(&mut level, id, deleted));
     Ok(Box::new(level))
 }
 

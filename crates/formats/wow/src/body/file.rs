@@ -11,11 +11,11 @@ use mapwright_core::{
 };
 
 use super::{Body, OVERLAYS, Surface};
-use crate::WLW;
 use crate::atlas::Atlas;
 use crate::format::has_extension;
 use crate::grid::empty_scene;
 use crate::wlq::WlqFile;
+use crate::{WLW, tile};
 
 /// An open WLW, WLM or WLL.
 #[derive(Clone)]
@@ -152,7 +152,13 @@ impl Document for BodyFile {
     }
 
     fn scene(&self, request: &SceneRequest, findings: &mut Findings) -> Result<Scene> {
-        Ok(Scene { nodes: vec![self.node(request, findings)], ..empty_scene(self.location.stem()) })
+        let mut nodes = vec![self.node(request, findings)];
+        if !self.assets.roots().is_empty() {
+            let atlas = Atlas::of(self.assets.roots(), findings);
+            let tiles = Surface::of(&self.body).tiles().into_iter().filter_map(|place| atlas.load(place));
+            nodes.extend(tiles.filter_map(|ground| Some(tile::node(&findings.tolerate(ground)?, request.lod, None))));
+        }
+        Ok(Scene { nodes, ..empty_scene(self.location.stem()) })
     }
 
     fn snapshot(&self) -> Option<Box<dyn Editable>> {

@@ -1,5 +1,6 @@
 //! A tile's file as a document.
 
+use std::hash::{BuildHasher, Hash};
 use std::sync::{Arc, OnceLock};
 
 use glam::DVec2;
@@ -12,6 +13,7 @@ use mapwright_core::{
     Address, Document, Edit, Editable, Entry, Error, Finding, Findings, Format, Info, Kind, Object, Outcome, Property,
     Result, Saved, SceneRequest,
 };
+use rustc_hash::FxBuildHasher;
 
 use super::{CHUNK, CHUNK_INDEX, ChunkLiquid, HEADER, LIQUID, Section, Tile, node, offsets_in};
 use crate::ADT;
@@ -79,6 +81,15 @@ impl TileFile {
         let place = self.tile.place;
         let properties = vec![Property::count("column", place.column.into()), Property::count("row", place.row.into())];
         Object::new(self.tile_entry(), properties).with_opaque((own.map(content).collect::<Vec<_>>(), &self.tile.tail))
+    }
+
+    /// Its MH2O in a few words, and a hash of all else.
+    pub fn summary(&self) -> (String, impl Hash) {
+        let sections =
+            |tag| self.tile.sections.iter().filter(move |section| section.tag == tag).map(|it| it.data.clone());
+        let wet = counted((0..CHUNKS).map(|chunk| self.tile.wet(chunk).count_ones() as usize).sum(), "wet cell");
+        let checksum = FxBuildHasher.hash_one(sections(LIQUID).collect::<Vec<_>>()) as u32;
+        (format!("{wet}, {checksum:08x}"), (self.tile_object().opaque, sections(CHUNK).collect::<Vec<_>>()))
     }
 
     fn tile_entry(&self) -> Entry {

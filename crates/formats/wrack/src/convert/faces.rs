@@ -163,7 +163,10 @@ impl Builder {
             let group = Address::new("group", self.map.groups.len());
             let message =
                 format!("{} {what} will be plain solid faces; they are `{group}`", counted(faces.len(), "face"));
-            findings.push(Finding::warning(code, message).advise("set their flags in WrackEd, or delete them"));
+            findings.push(
+                Finding::warning(code, message)
+                    .advise(format!("set their flags in WrackEd, or `do {group} delete_with_faces`")),
+            );
             self.map.groups.push(Group { faces });
         }
         if self.split > 0 {

@@ -18,7 +18,7 @@ use self::placement::Placement;
 use self::skins::Skins;
 use crate::document::MapDocument;
 use crate::map::{KNOWN_VERSION, Map, Settings};
-use crate::{check, codec, guesses, octree};
+use crate::{check, codec, guesses, octree, start};
 
 pub(crate) static OPTIONS: [OptionSpec; 3] = [
     OptionSpec {
@@ -61,7 +61,7 @@ fn convert(job: &Export<'_>, findings: &mut Findings) -> Result<Converted> {
     let template = template.map(|file| codec::read(&file.read()?).in_file(file.path())).transpose()?;
     let mut skins = Skins::new(job)?;
     let (mut map, entities) = match job.source.downcast::<MapDocument>() {
-        Some(source) => (from_map(source, job.scale, template.as_ref(), &mut skins)?, None),
+        Some(source) => (from_map(source, job.scale, template.as_ref(), &mut skins)?, carried_list(source, job)),
         None => from_scene(job, template.as_ref(), &mut skins, findings)?,
     };
     if map.things.is_empty() {
@@ -80,6 +80,12 @@ fn convert(job: &Export<'_>, findings: &mut Findings) -> Result<Converted> {
         map.octree = Some(Arc::new(octree::build(&map, shown.unwrap_or(guesses::CHILD_ORDER))?));
     }
     Ok(Converted { map, textures: skins.finish(findings), entities })
+}
+
+/// The list of entities beside a map goes with it, while its positions hold.
+fn carried_list(source: &MapDocument, job: &Export<'_>) -> Option<OutputFile> {
+    let list = start::list_beside(&source.location).filter(|_| job.scale == 1.0)?;
+    Some(OutputFile::new(start::list_name(job.stem()), list))
 }
 
 /// A map keeps every byte that the options do not ask to change.
@@ -109,7 +115,7 @@ fn from_scene(
         Some(template) => (template.settings.clone(), template.things.clone()),
         None => (settings(&scene, placement.scale), Vec::new()),
     };
-    let entities = OutputFile::text(crate::start::list_name(job.stem()), &entities::list(&scene, &placement));
+    let entities = OutputFile::text(start::list_name(job.stem()), &entities::list(&scene, &placement));
     Ok((map, Some(entities)))
 }
 
