@@ -102,7 +102,7 @@ fn change_objects(level: &Level, out: &Path, random: &mut Random) {
 }
 
 /// Runs a script without the operations that fail in it.
-fn longest_that_works(level: &Level, mut script: Vec<Operation>) -> Option<Edited> {
+pub(crate) fn longest_that_works(level: &Level, mut script: Vec<Operation>) -> Option<Edited> {
     while !script.is_empty() {
         let error = match level.edit(&script) {
             Ok(edited) => return Some(edited),

@@ -6,6 +6,7 @@ mod case;
 mod exercise;
 mod samples;
 mod seeds;
+mod small;
 
 pub use case::Case;
 pub use exercise::run;

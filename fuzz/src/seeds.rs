@@ -6,6 +6,7 @@ use mapwright_core::files::{Backup, Location, OutputFile, save};
 use crate::Case;
 use crate::exercise::{DUMP, LIGHTS, SCRIPT, TILED_BASE};
 use crate::samples::{SAMPLES, Sample};
+use crate::small::{forge_projects, rpg_maker_projects, wrack_room};
 
 /// Of the files of a sample that have one extension, how many get a case. Folders of like files add nothing.
 const FILES_OF_A_KIND: usize = 4;
@@ -41,6 +42,14 @@ pub fn seeds() -> Result<Vec<(String, Case)>> {
             case.files.push(OutputFile::new(part, Location::on_disk(folder.join(part))?.read()?));
         }
         seeds.push((group.to_owned(), case));
+    }
+    let small = [
+        ("small-forge", forge_projects(folder)?),
+        ("small-rpgmaker", rpg_maker_projects(folder)?),
+        ("small-wrack", wrack_room(&folder.join("wrack/keep.map"))?),
+    ];
+    for (group, cases) in small {
+        seeds.extend(cases.into_iter().map(|case| (group.to_owned(), case)));
     }
     let dumps = seeds.iter().filter_map(|(_, case)| Level::open(folder.join(&case.files[0].path)).ok()?.dump().ok());
     let mut own: Vec<_> = dumps.map(|dump| Case::alone(DUMP, dump.into())).collect();
