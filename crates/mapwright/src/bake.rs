@@ -6,7 +6,7 @@ use std::sync::Arc;
 use mapwright_core::files::{Backup, Location, save_file};
 use mapwright_core::scene::Scene;
 use mapwright_core::{
-    Address, Context, Document, Entry, Error, Findings, Format, Info, Kind, Object, Result, SceneRequest,
+    Address, Context, Document, Entry, Error, Finding, Findings, Format, Info, Kind, Object, Result, SceneRequest,
 };
 pub use mapwright_light::Quality;
 use mapwright_light::{Baked, Lights, Progress, Settings};
@@ -71,9 +71,20 @@ impl Level {
         }
         let mut findings = Findings::default();
         let baked = level.light(&options, &mut findings)?;
+        findings.extend(level.lost_light(&options)?);
         let written = level.write_baked(&baked, output, &options.convert)?;
         findings.extend(written.findings);
         Ok((Written::new(written.files, findings), baked))
+    }
+
+    /// A format that stores a lightmap has no place for the lamps that made it.
+    fn lost_light(&self, options: &BakeOptions) -> Result<Option<Finding>> {
+        let has_lightmap = self.document.stores_lightmap()
+            && self.scene(&options.convert.request, &mut Findings::default())?.lightmap.is_some();
+        let message = "its lightmap is replaced, and the lamps that made that one are not stored in it";
+        let finding = Finding::warning("bake/light-replaced", message).in_file(self.location.path());
+        Ok(has_lightmap
+            .then(|| finding.advise("`--lights` must give all of its light; an `ambient` one fills the dark")))
     }
 
     /// Works out its light, and writes nothing.

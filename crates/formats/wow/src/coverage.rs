@@ -65,6 +65,15 @@ impl Coverage {
         mask(|[column, row]| self.sample(2 * (left + column) + MARGIN + 1, 2 * (top + row) + MARGIN + 1).is_some())
     }
 
+    /// The cells of a chunk that have a neighbour whose middle the surface is not over.
+    pub fn rim(&self, chunk: usize) -> u64 {
+        let [left, top] = first_cell(chunk);
+        mask(|[column, row]| {
+            let (x, y) = (2 * (left + column) + MARGIN + 1, 2 * (top + row) + MARGIN + 1);
+            [(x - 2, y), (x + 2, y), (x, y - 2), (x, y + 2)].into_iter().any(|(x, y)| self.sample(x, y).is_none())
+        })
+    }
+
     /// The height at a vertex of a chunk. Just beyond the surface's rim the cells around it carry their slope on.
     pub fn vertex(&self, chunk: usize, [column, row]: [usize; 2]) -> Option<f32> {
         let [left, top] = first_cell(chunk);

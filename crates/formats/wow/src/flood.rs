@@ -28,6 +28,12 @@ pub(crate) fn submerged(ground: &Chunk, sheet: &Sheet) -> u64 {
     if sheet.wet == 0 { 0 } else { sheet.wet & mask(is_under) }
 }
 
+/// The wet cells in which the liquid is deep at every corner.
+pub(crate) fn deep(ground: &Chunk, sheet: &Sheet) -> u64 {
+    const DEEP: f32 = 2.0;
+    sheet.wet & mask(|cell| corners(cell).into_iter().all(|at| depth(ground, sheet, at) > DEEP))
+}
+
 /// The part of a surface over one chunk that the ground does not hide.
 pub(crate) fn above_ground(tile: &Tile, coverage: &Coverage, chunk: usize, id: u16) -> Sheet {
     let mut sheet = Sheet { id, wet: coverage.cells(chunk), heights: [[0.0; 9]; 9] };

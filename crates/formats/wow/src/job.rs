@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use crate::atlas::Atlas;
 use crate::body::Surface;
 use crate::coverage::Coverage;
-use crate::flood::{above_ground, pour, submerged};
+use crate::flood::{above_ground, deep, pour, submerged};
 use crate::grid::{CHUNKS, mask};
 use crate::liquid::Substance;
 use crate::{BodyFile, Sheet, Tile, TilePlace};
@@ -47,6 +47,9 @@ pub struct Tally {
     /// Those of the drained whose liquid was not at the height of the body over them.
     #[serde(skip)]
     foreign: u32,
+    /// Those of the flooded at which the body ends, high above the ground.
+    #[serde(skip)]
+    hanging: u32,
 }
 
 impl std::iter::Sum for Tally {
@@ -57,6 +60,7 @@ impl std::iter::Sum for Tally {
             skipped: a.skipped + b.skipped,
             buried: a.buried + b.buried,
             foreign: a.foreign + b.foreign,
+            hanging: a.hanging + b.hanging,
         })
     }
 }
@@ -133,7 +137,9 @@ impl<'a> Job<'a> {
         }
         for (source, tally) in self.sources.iter().zip(by_source) {
             let finding = if matches!(self.task, Task::Drain) { excess(tally) } else { shortfall(tally) };
-            findings.extend(finding.map(|finding| finding.in_file(source.file.location.path())));
+            findings.extend(
+                finding.into_iter().chain(open_edge(tally)).map(|finding| finding.in_file(source.file.location.path())),
+            );
         }
         plans.retain(|plan| plan.tally.flooded + plan.tally.drained > 0);
         Ok(plans)
@@ -211,6 +217,12 @@ fn shortfall(tally: Tally) -> Option<Finding> {
     }
 }
 
+fn open_edge(tally: Tally) -> Option<Finding> {
+    let message = format!("it ends in the air, in {} of its edge", counted(tally.hanging as usize, "cell"));
+    let finding = Finding::hint("wow/open-edge", message);
+    (tally.hanging > 0).then(|| finding.advise("unless other liquid meets it there, lower it or widen it to the shore"))
+}
+
 fn excess(tally: Tally) -> Option<Finding> {
     let cells = counted(tally.foreign as usize, "cell");
     let finding = Finding::warning("wow/other-liquid", format!("liquid at another height goes too, in {cells}"));
@@ -243,6 +255,7 @@ fn flood(tile: &mut Tile, chunk: usize, coverage: &Coverage, id: u16, replace: b
     if sheet.wet != 0 {
         pour(tile, chunk, &sheet);
     }
-    let [flooded, skipped, buried] = [sheet.wet, skipped, skipped & !shown].map(u64::count_ones);
-    Tally { flooded, drained, skipped, buried, foreign: 0 }
+    let hanging = if sheet.wet == 0 { 0 } else { deep(&tile.chunks[chunk], &sheet) & coverage.rim(chunk) };
+    let [flooded, skipped, buried, hanging] = [sheet.wet, skipped, skipped & !shown, hanging].map(u64::count_ones);
+    Tally { flooded, drained, skipped, buried, hanging, foreign: 0 }
 }

@@ -138,7 +138,9 @@ impl Editor<'_> {
         self.drop_octree();
         if !self.map.lightmap.is_empty() && !self.outcome.findings.contains("wrack/stale-lightmap") {
             let hint = Finding::hint("wrack/stale-lightmap", "the lightmap was baked for the old geometry");
-            self.outcome.findings.push(hint.advise("run `mapwright bake` again"));
+            self.outcome
+                .findings
+                .push(hint.advise("`mapwright bake` makes a new one, but only from the lamps of `--lights`"));
         }
     }
 

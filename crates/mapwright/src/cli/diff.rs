@@ -73,11 +73,10 @@ impl Diff {
 
 pub(super) fn show(changes: &[Change], report: &mut Report) {
     let mut repeats = FxHashMap::<_, usize>::default();
-    changes.iter().for_each(|change| *repeats.entry((&change.file, &change.text)).or_default() += 1);
+    changes.iter().for_each(|change| *repeats.entry(&change.text).or_default() += 1);
     let (mut seen, mut lines) = (FxHashMap::<_, usize>::default(), Vec::new());
     for change in changes {
-        let (count, total) =
-            (seen.entry((&change.file, &change.text)).or_default(), repeats[&(&change.file, &change.text)]);
+        let (count, total) = (seen.entry(&change.text).or_default(), repeats[&change.text]);
         *count += 1;
         match *count {
             SHOWN_REPEATS if total > SHOWN_REPEATS => lines.push(format!("{change}; so for {} more", total - *count)),

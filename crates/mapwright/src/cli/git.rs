@@ -143,7 +143,7 @@ impl Driver {
             }
             Self::Merge { base, ours, theirs, path } => {
                 let versions = [version(&base, &path)?, version(&ours, &path)?, version(&theirs, &path)?];
-                let merged = merge_files(&path, &versions, None, &Opener::default())?;
+                let merged = merge_files(&path, &versions, None, None, &Opener::default())?;
                 if merged.files.is_empty() && !merged.conflicts.is_empty() && is_foreign(&versions) {
                     let (is_clean, _) =
                         git(&[&"merge-file", &"-L", &"ours", &"-L", &"base", &"-L", &"theirs", &ours, &base, &theirs])?;

@@ -111,9 +111,9 @@ pub(crate) fn merge(
         (theirs, merged.renumbered) = (root.overlaid(&files), renumbered);
     }
     let rows = side_by_side([ours, base, &theirs]);
-    let results = rows
-        .par_iter()
-        .map(|(path, [ours, base, theirs])| merge_files(path, &[base, ours, theirs].map(Clone::clone), prefer, opener));
+    let results = rows.par_iter().map(|(path, [own, base, theirs])| {
+        merge_files(path, &[base, own, theirs].map(Clone::clone), Some(ours), prefer, opener)
+    });
     for one in results.collect::<Result<Vec<_>>>()? {
         merged.files.extend(one.files);
         merged.conflicts.extend(one.conflicts);
@@ -123,10 +123,12 @@ pub(crate) fn merge(
     Ok(merged)
 }
 
-/// Merges the base's, our and their version of the file at `path`.
+/// Merges the base's, our and their version of the file at `path`. Each is opened as if it lay in the same `folder`,
+/// since the other files of its level are merged on their own.
 pub(crate) fn merge_files(
     path: &str,
     files: &[Option<Location>; 3],
+    folder: Option<&Location>,
     prefer: Option<Side>,
     opener: &Opener,
 ) -> Result<MergedFiles> {
@@ -145,7 +147,11 @@ pub(crate) fn merge_files(
         return Ok(MergedFiles { files: vec![OutputFile::new(path, united)], ..merged });
     }
     let by_objects = || {
-        let [base, ours, theirs] = files.each_ref().map(|file| open(opener, file.as_ref()?).ok());
+        let placed = |side: usize| match folder {
+            Some(folder) => folder.overlaid(&[OutputFile::new(path, bytes[side].clone()?)]).find(path),
+            None => files[side].clone(),
+        };
+        let [base, ours, theirs] = [0, 1, 2].map(|side| open(opener, &placed(side)?).ok());
         let result = ours?.merge(&base?, &theirs?, prefer).ok()?;
         Some((result.level.main_bytes().ok()?, result))
     };

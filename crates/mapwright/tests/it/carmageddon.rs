@@ -257,3 +257,17 @@ fn a_reworked_track_keeps_what_a_scene_cannot_say_of_its_materials() {
     });
     assert_eq!(old, new);
 }
+
+#[test]
+fn a_new_noncar_looks_like_its_kind_and_one_that_a_race_left_fixed_stays_so() {
+    let sandbox = Sandbox::with_samples();
+    let added = sandbox.line(0, &format!("edit {QUAY} add actor noncar=91 position=-3,0,-6"));
+    let level = mapwright::Level::open(sandbox.path(QUAY)).unwrap();
+    let [new, old] = [added["created"][0].as_str().unwrap(), "actor/11"].map(|actor| level.object(actor).unwrap());
+    assert_eq!((new.get("model"), new.get("noncar"), codes(&added)), (old.get("model"), old.get("noncar"), vec![]));
+    assert_eq!(codes(&sandbox.line(0, &format!("edit {QUAY} --dry-run add actor"))), ["carmageddon/no-model"]);
+    sandbox.line(0, &format!("edit {QUAY} set actor/11 noncar=55"));
+    sandbox.line(0, &format!("convert {QUAY} quay.glb"));
+    let reworked = sandbox.line(0, &format!("carmageddon preprocess quay.glb out --game 1 --race {QUAY}"));
+    assert!(codes(&reworked).contains(&"carmageddon/noncar-not-listed"), "{reworked}");
+}

@@ -202,6 +202,9 @@ fn a_baked_map_keeps_its_start_and_a_group_is_edited_with_its_faces() {
     let sandbox = with_map();
     sandbox.line(0, "bake keep.map lit/keep.map --quality draft");
     assert_eq!(codes(&sandbox.line(0, "render lit/keep.map a.png --view spawn --size 64x48")), [""; 0]);
+    sandbox.line(0, "convert lit/keep.map mod.wpk");
+    assert_eq!(codes(&sandbox.line(0, "render mod.wpk a.png --view spawn --size 64x48")), [""; 0]);
+    assert!(codes(&sandbox.line(0, "bake lit/keep.map again.hdr --quality draft")).contains(&"bake/light-replaced"));
     let faces = |name: &str| {
         sandbox.line(0, &format!("list lit/keep.map --kind face {name}"))["objects"].as_array().unwrap().len()
     };

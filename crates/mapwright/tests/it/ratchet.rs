@@ -77,7 +77,10 @@ fn occlusion_lists_merge_into_both_and_a_conflict_left_in_one_is_found_and_mende
         let files = report["files"].as_array().unwrap().iter().map(|file| file.as_str().unwrap());
         files.map(str::to_owned).find(|file| file.ends_with(".asset")).unwrap()
     });
+    sandbox.line(0, "edit ours set moby/401 bolts=5");
+    sandbox.line(0, "edit theirs copy tie/202");
     sandbox.line(0, "merge ratchet ours theirs -o merged");
+    sandbox.line(0, "check merged --strict");
     assert_eq!(sandbox.line(0, "ratchet octants merged tie/201")["octants"], json!([[0, 0, 0], [4, 0, 0], [8, 0, 0]]));
     sandbox.write(&list, [&sandbox.read(&list)[..], b"<<<<<<< ours\n=======\n>>>>>>> theirs\n"].concat());
     assert_eq!(codes(&sandbox.line(1, "check ours")), ["ratchet/bad-occlusion"]);

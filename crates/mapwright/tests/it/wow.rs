@@ -113,3 +113,10 @@ fn a_body_is_shown_on_the_tiles_of_its_assets() {
     assert!(triangles("wow/river.wlw") < triangles("wow"));
     assert_eq!(triangles("wow/river.wlw --assets wow"), triangles("wow"));
 }
+
+#[test]
+fn a_flood_that_ends_in_the_air_is_pointed_out() {
+    let sandbox = Sandbox::with_samples();
+    sandbox.line(0, "wow new high.wlw --rectangle -100,-100,-50,-50 --height 500");
+    assert_eq!(codes(&sandbox.line(0, "wow flood high.wlw --tiles wow --dry-run")), ["wow/open-edge"]);
+}

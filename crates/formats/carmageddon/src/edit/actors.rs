@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Mat3, Mat3A};
 use mapwright_core::json::Real;
-use mapwright_core::{Address, Error, Outcome, Result, Value, Values};
+use mapwright_core::{Address, Error, Finding, Outcome, Result, Value, Values};
 
 use super::rename::require_storable;
 use super::{bad_value, floats, optional_name, point};
@@ -194,8 +194,21 @@ impl Level {
         if is_taken { self.give_own_serial(number) } else { Ok(()) }
     }
 
+    /// The model of another noncar or powerup of the same number.
+    fn usual_model(&self, role: Role) -> Option<String> {
+        let is_alike = |other: Role| match (role, other) {
+            (Role::Noncar { number, .. }, Role::Noncar { number: its, .. }) => number == its,
+            _ => matches!(role, Role::Powerup(_)) && role == other,
+        };
+        self.tree().iter().filter(|actor| is_alike(Role::of(actor.name()))).find_map(Actor::model).map(str::to_owned)
+    }
+
     pub(super) fn add_actor(&mut self, values: &Values, outcome: &mut Outcome) -> Result<()> {
-        let name = values.get("name")?.text()?;
+        let given = values.get("name")?.text()?;
+        let mut meanings = ["noncar", "powerup"].into_iter().filter_map(|key| Some((key, values.get(key).ok()?)));
+        let meaning = meanings.find(|(_, value)| **value != Value::Integer(NONE));
+        let role = meaning.map(|(key, value)| role_after(Role::of(given), key, value)).transpose()?;
+        let name = &role.map_or_else(|| given.to_owned(), |role| role.applied_to(given));
         require_storable(name)?;
         if self.tree().slots.is_empty() {
             return Err(bad_value("there is no root actor to hang it under"));
@@ -203,11 +216,12 @@ impl Level {
         if self.root_name().is_some() && !Role::of(name).is_accessory() {
             return Err(bad_value("a preprocessed track takes only accessories").advise("start the name with `&`"));
         }
-        let actor = NewActor {
-            model: optional_name(values.get("model")?)?,
-            render_style: STYLE_FACES,
-            ..NewActor::named(name)
-        };
+        let model = optional_name(values.get("model")?)?.or_else(|| self.usual_model(Role::of(name)));
+        if model.is_none() && Role::of(name).is_accessory() {
+            let finding = Finding::warning("carmageddon/no-model", "the new accessory has no model, so nothing shows");
+            outcome.findings.push(finding.advise("set its `model`; `list --kind model` has the names"));
+        }
+        let actor = NewActor { model, render_style: STYLE_FACES, ..NewActor::named(name) };
         let number = self.insert_actors(0, None, actor.chunks())?;
         outcome.create(Address::new("actor", number));
         self.give_own_serial(number)?;

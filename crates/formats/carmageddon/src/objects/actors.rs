@@ -21,7 +21,13 @@ const TYPES: [(i64, &str); 7] =
 const STYLES: [(i64, &str); 5] = [(0, "inherit"), (1, "hidden"), (2, "points"), (3, "edges"), (4, "faces")];
 
 pub(super) fn template() -> Vec<Property> {
-    vec![Property::text("name", "&prop"), Property::text("model", ""), Property::vector("position", [0.0; 3])]
+    vec![
+        Property::text("name", "&prop"),
+        Property::text("model", "").help("For a noncar or powerup, by default that of another of its number"),
+        Property::vector("position", [0.0; 3]),
+        Property::integer("noncar", NONE, NONE..=99),
+        Property::integer("powerup", NONE, NONE..=99),
+    ]
 }
 
 pub(super) fn entry(actor: Actor<'_>) -> Entry {

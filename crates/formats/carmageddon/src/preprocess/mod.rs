@@ -13,7 +13,7 @@ mod race;
 mod sort;
 mod track;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 pub(crate) use course::gate_corners;
 use draft::Draft;
@@ -188,7 +188,7 @@ fn add_modifiers(text: &mut Text, paints: &Paints) -> Result<()> {
     text.append_items("modifier", &vec![templates::modifier(); lacking])
 }
 
-/// Lists a file for each noncar number in use: the game's if there is one, else a new one, which is returned.
+/// Lists a file for each new noncar number: the game's if there is one, else a new one, which is returned.
 fn list_noncars(
     text: &mut Text,
     sorted: &Sorted,
@@ -198,10 +198,15 @@ fn list_noncars(
     findings: &mut Findings,
 ) -> Result<Vec<OutputFile>> {
     let listed: Vec<Option<u8>> = old.iter().flat_map(|old| old.listed_noncars()).map(|(_, number)| number).collect();
+    // What the reworked race placed and did not list was meant to stay fixed.
+    let placed = old.iter().flat_map(|old| old.tree().iter()).map(|actor| Role::of(actor.name()));
+    let known: BTreeSet<u8> =
+        placed.filter_map(|role| if let Role::Noncar { number, .. } = role { Some(number) } else { None }).collect();
     let mut wanted = BTreeMap::new();
     for accessory in &sorted.accessories {
         if let (Role::Noncar { number, .. }, Some(shape)) = (Role::of(&accessory.name), accessory.shape)
             && !listed.contains(&Some(number))
+            && !known.contains(&number)
         {
             wanted.entry(number).or_insert(sorted.shapes[shape].1);
         }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
-use mapwright_core::scene::{Color, Content, Curve, Material, Mesh, Node, Scene};
+use mapwright_core::scene::{self, Color, Content, Curve, Marker, Material, Mesh, Node, Scene};
 use mapwright_core::{Overlay, SceneRequest};
 use rustc_hash::FxHashMap;
 
@@ -70,19 +70,25 @@ struct Painter<'a> {
 }
 
 impl Painter<'_> {
+    fn color_by_role(&self, node: &Node) -> Option<Color> {
+        role_color(Role::of(&node.name)).filter(|_| self.request.wants("accessories"))
+    }
+
     /// The colour of a whole node; `None` if each face has its own.
     fn color_of(&self, node: &Node) -> Option<Color> {
-        let by_role = role_color(Role::of(&node.name)).filter(|_| self.request.wants("accessories"));
         let column = node.address.as_ref().and_then(|address| self.columns[address.id::<usize>("actor")?]);
         let by_column = column.filter(|_| self.request.wants("columns"));
         let by_column =
             by_column.map(|column| HUES[(column.cell.x as usize + 3 * column.cell.y as usize) % HUES.len()]);
-        by_role.or_else(|| (!self.request.wants("surfaces")).then(|| by_column.unwrap_or(GREY)))
+        self.color_by_role(node).or_else(|| (!self.request.wants("surfaces")).then(|| by_column.unwrap_or(GREY)))
     }
 
     fn paint(&mut self, node: &mut Node) {
         let whole = self.color_of(node);
-        if let Content::Mesh(mesh) = &mut node.content {
+        let paints_scenery = ["surfaces", "columns"].iter().any(|name| self.request.wants(name));
+        if (paints_scenery || self.color_by_role(node).is_some())
+            && let Content::Mesh(mesh) = &mut node.content
+        {
             let painted = self.meshes.entry((Arc::as_ptr(mesh), whole)).or_insert_with(|| {
                 let flat = |material: &Arc<Material>| {
                     let color = whole.unwrap_or_else(|| surface_color(self.level, &material.name));
@@ -94,6 +100,9 @@ impl Painter<'_> {
             *mesh = painted.clone();
         }
         node.children.iter_mut().for_each(|child| self.paint(child));
+        // On a whole track an accessory is smaller than a pixel.
+        let pin = |color| Node::new("accessories", "", Content::Marker(Marker { role: scene::Role::Entity, color }));
+        node.children.extend(self.color_by_role(node).map(|color| pin(color).as_overlay(true)));
     }
 }
 

@@ -95,8 +95,15 @@ fn material(name: &str, texture: &Texture, finish: Finish) -> Material {
 
 /// How strongly a texture shines. Doom does not say, so it goes by the names of its lava, poison and light panels.
 fn glow(name: &str) -> f32 {
-    const GLOWING: [(&str, f32); 6] =
-        [("LAVA", 2.5), ("FIRE", 1.5), ("NUKAGE", 1.0), ("TLITE", 3.0), ("GRNLITE", 2.0), ("LITE", 2.0)];
+    const GLOWING: [(&str, f32); 7] = [
+        ("LAVA", 2.5),
+        ("FIRE", 1.5),
+        ("NUKAGE", 1.0),
+        ("TLITE", 3.0),
+        ("GRNLITE", 2.0),
+        ("LITE", 2.0),
+        ("AQLITE", 2.0),
+    ];
     let begins = |start: &str| name.get(..start.len()).is_some_and(|head| head.eq_ignore_ascii_case(start));
     GLOWING.into_iter().find(|(start, _)| begins(start)).map_or(0.0, |(_, strength)| strength)
 }

@@ -77,8 +77,8 @@ pub(crate) fn lists(project: &Project, findings: &mut Findings) {
     };
     let lacking: Vec<&Item> = occluded().filter(|item| item.is_active).filter(lacks_file).collect();
     if unused.is_empty() && !lacking.is_empty() {
-        findings
-            .push(missing_folder("Occlusion", format!("there is no list for {}", counted(lacking.len(), "object"))));
+        let finding = missing_folder("Occlusion", format!("there is no list for {}", counted(lacking.len(), "object")));
+        findings.push(finding.advise("put the folder beside the scene, or run `mapwright ratchet occlusion PROJECT`"));
     } else {
         findings.extend(lacking.into_iter().copied().map(missing_list));
     }
