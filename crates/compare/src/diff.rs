@@ -86,7 +86,7 @@ fn changes_of(matching: &Matching<'_>, old: usize, new: usize) -> Vec<Change> {
         });
     }
     if before.object.opaque != after.object.opaque {
-        changes.push(Change::new(ChangeKind::Changed, Some(address), "data that no property shows changed"));
+        changes.push(Change::new(ChangeKind::Changed, Some(address), "data that no property shows in full changed"));
     }
     if before.whole != after.whole && before.identity != Identity::Content {
         let grids = matching.old.document.grid(before.address()).zip(matching.new.document.grid(address));

@@ -44,7 +44,7 @@ pub struct Tally {
     /// Those of the skipped whose liquid is under the ground, so that they look dry.
     #[serde(skip)]
     buried: u32,
-    /// Those of the drained whose liquid was not at the height of the body over them.
+    /// Those of the drained whose liquid was not at the body's height; in a flood, those under the body that keep such.
     #[serde(skip)]
     foreign: u32,
     /// Those of the flooded at which the body ends, high above the ground.
@@ -206,6 +206,14 @@ fn shortfall(tally: Tally) -> Option<Finding> {
                 Finding::warning("wow/underground", "it floods no cell: it is empty, tiny or under the ground");
             Some(finding)
         }
+        Tally { foreign: cells @ 1.., .. } => {
+            let message =
+                format!("old liquid stays in {} where the body is under the ground", counted(cells as usize, "cell"));
+            Some(
+                Finding::warning("wow/other-liquid", message)
+                    .advise("`wow drain` with the body removes that too; do it first"),
+            )
+        }
         Tally { skipped: 0, .. } => None,
         Tally { skipped, buried, .. } => {
             let mut message = format!("liquid was already in {}, and was kept", counted(skipped as usize, "cell"));
@@ -257,5 +265,6 @@ fn flood(tile: &mut Tile, chunk: usize, coverage: &Coverage, id: u16, replace: b
     }
     let hanging = if sheet.wet == 0 { 0 } else { deep(&tile.chunks[chunk], &sheet) & coverage.rim(chunk) };
     let [flooded, skipped, buried, hanging] = [sheet.wet, skipped, skipped & !shown, hanging].map(u64::count_ones);
-    Tally { flooded, drained, skipped, buried, hanging, foreign: 0 }
+    let foreign = if replace { (at_other_heights(tile, chunk, coverage) & !sheet.wet).count_ones() } else { 0 };
+    Tally { flooded, drained, skipped, buried, hanging, foreign }
 }

@@ -112,6 +112,9 @@ fn visible(level: &Level, from: &[f64], report: &mut Report) -> Result<()> {
     Ok(())
 }
 
+/// How many new lists are spelled out for people.
+const SHOWN_LISTS: usize = 12;
+
 impl Occlusion {
     fn run(&self, level: &Level, report: &mut Report) -> Result<()> {
         let named: Vec<Address> = self.addresses.iter().map(|name| name.as_str().into()).collect();
@@ -122,7 +125,10 @@ impl Occlusion {
         let octants = counted(level.forge()?.octants().len(), "octant");
         let seen = || objects.iter().zip(lists.iter().map(Vec::len));
         let rows = seen().map(|(address, count)| [address.to_string(), format!("seen from {count} of {octants}")]);
-        report.table(&rows.collect::<Vec<_>>());
+        report.table(&rows.take(SHOWN_LISTS).collect::<Vec<_>>());
+        if objects.len() > SHOWN_LISTS {
+            report.line(format!("and {} more; `--json` lists all", objects.len() - SHOWN_LISTS));
+        }
         let entries = seen().map(|(address, count)| json!({ "address": address, "seen_from_octants": count }));
         report.data("objects", entries.collect::<Vec<_>>());
         if objects.is_empty() {

@@ -271,3 +271,11 @@ fn a_new_noncar_looks_like_its_kind_and_one_that_a_race_left_fixed_stays_so() {
     let reworked = sandbox.line(0, &format!("carmageddon preprocess quay.glb out --game 1 --race {QUAY}"));
     assert!(codes(&reworked).contains(&"carmageddon/noncar-not-listed"), "{reworked}");
 }
+
+#[test]
+fn a_new_race_does_not_replace_the_files_of_another() {
+    let sandbox = Sandbox::with_samples();
+    sandbox.write("carmageddon/MATERIAL/DOCK.MAT", "another race's");
+    let report = sandbox.line(2, &format!("carmageddon preprocess {QUAY} carmageddon --game 1 --name dock"));
+    assert!(codes(&report).contains(&"carmageddon/name-taken") && !sandbox.path("carmageddon/RACES/DOCK.TXT").exists());
+}

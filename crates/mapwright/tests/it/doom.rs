@@ -218,3 +218,13 @@ fn a_baked_map_keeps_its_start_and_a_group_is_edited_with_its_faces() {
     sandbox.line(0, &format!("edit lit/keep.map do {room} delete_with_faces"));
     assert_eq!(faces(""), all);
 }
+
+#[test]
+fn a_picture_beside_the_renames_goes_with_the_map() {
+    let sandbox = Sandbox::with_samples();
+    let mine = Image::from_fn("mine", 32, 16, |x, _| [x as u8, 0, 0, 255]).png();
+    sandbox.write("own/mine.png", &mine);
+    sandbox.write("own/names.toml", "[textures]\nLAVA = 'mine.png'\nBRICK = 'theirs.png'\n");
+    let report = sandbox.line(0, "convert doom/keep.wad out/keep.map --textures own/names.toml");
+    assert!(sandbox.read("out/textures/mine.png") == *mine && report.to_string().contains("not written: theirs.png"));
+}

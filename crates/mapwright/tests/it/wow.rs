@@ -120,3 +120,14 @@ fn a_flood_that_ends_in_the_air_is_pointed_out() {
     sandbox.line(0, "wow new high.wlw --rectangle -100,-100,-50,-50 --height 500");
     assert_eq!(codes(&sandbox.line(0, "wow flood high.wlw --tiles wow --dry-run")), ["wow/open-edge"]);
 }
+
+#[test]
+fn a_lowered_body_that_replaces_itself_names_what_stays() {
+    let sandbox = Sandbox::with_samples();
+    sandbox.line(0, "wow flood wow/river.wlw --tiles wow");
+    let leaves_some =
+        || codes(&sandbox.line(0, "wow flood wow/river.wlw --tiles wow --replace")).contains(&"wow/other-liquid");
+    assert!(!leaves_some());
+    sandbox.line(0, "edit wow/river.wlw do body raise by=-1");
+    assert!(leaves_some());
+}

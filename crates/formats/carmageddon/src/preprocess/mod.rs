@@ -20,6 +20,7 @@ use draft::Draft;
 use map::Map;
 use mapwright_core::files::{Assets, Content, Location, OutputFile};
 use mapwright_core::scene::Scene;
+use mapwright_core::text::some_of;
 use mapwright_core::{Document, Error, Finding, Findings, Result, SceneRequest};
 use output::Output;
 use paints::{Paints, Texture};
@@ -114,10 +115,20 @@ fn run(
         Output { name: &name, old: old.as_ref(), palette: palette.as_ref(), text, actors, models, materials, textures };
     let mut files = if game == Game::One { output.first_game() } else { output.second_game() }?;
     files.append(&mut extras);
+    spare_other_races(&files, job)?;
     if game == Game::One {
         encipher_texts(&mut files, &finder, findings);
     }
     Ok(Preprocessed { files, races_entry: templates::races_entry(game, &name), is_listed: is_listed(job, &name) })
+}
+
+/// A new race whose files have the names of some that are there would take them from the races that load them.
+fn spare_other_races(files: &[OutputFile], job: &Preprocessing<'_>) -> Result<()> {
+    let Some(folder) = job.folder.filter(|folder| folder.find(&files[0].path).is_none()) else { return Ok(()) };
+    let replacing = files.iter().filter(|file| matches!(file.content, Content::Bytes(_)));
+    let taken = some_of(replacing.map(|file| &file.path).filter(|path| folder.find(path).is_some()), 6);
+    let error = Error::new("carmageddon/name-taken", format!("the new race would replace files of another: {taken}"));
+    if taken.is_empty() { Ok(()) } else { Err(error.advise("give another `--name`, or that of the race to replace")) }
 }
 
 fn is_listed(job: &Preprocessing<'_>, name: &str) -> bool {

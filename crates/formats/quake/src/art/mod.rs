@@ -109,11 +109,20 @@ fn usual_size(game: Game) -> u32 {
     }
 }
 
+/// What the name of a texture starts with whose slot the compiler left empty.
+pub(crate) const UNNAMED: &str = "unnamed_";
+
 fn report_missing(names: &[String], findings: &mut Findings) {
+    let (unnamed, names): (Vec<_>, Vec<_>) = names.iter().partition(|name| name.starts_with(UNNAMED));
     if !names.is_empty() {
         let message =
             format!("placeholders stand for {}: {}", counted(names.len(), "missing texture"), some_of(names, 8));
         let advice = "name the game's folder, or its WAD, pak, pk3 or VPK files, with `--assets`";
+        findings.push(Finding::warning("quake/missing-texture", message).advise(advice));
+    }
+    if !unnamed.is_empty() {
+        let message = format!("it was compiled without {}, not even their names", counted(unnamed.len(), "texture"));
+        let advice = "compile it again with its WAD, or convert its `.map` with `--assets`";
         findings.push(Finding::warning("quake/missing-texture", message).advise(advice));
     }
 }

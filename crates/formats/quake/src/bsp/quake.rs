@@ -10,13 +10,11 @@ use super::Variant;
 use super::atlas::{Atlas, Cell};
 use super::lit::Light;
 use super::lumps::{Budget, Directory, Outlines, Table, styles_on};
-use crate::art::{Miptex, Nature, Texture, Textures};
+use crate::art::{Miptex, Nature, Texture, Textures, UNNAMED};
 use crate::entity;
 use crate::faces::{Faces, Model, Projection};
 use crate::level::{Contents, Game, Shape};
 use crate::tokens::name_in;
-
-const UNNAMED: &str = "unnamed_";
 
 /// How a face wears its texture.
 struct Mapping {

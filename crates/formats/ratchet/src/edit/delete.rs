@@ -70,6 +70,10 @@ impl Project {
         let holders: Vec<Id> = self.file.blocks().filter(|b| links_to_gone(b.targets())).map(|b| b.id).collect();
         for id in holders {
             CLOSING_LISTS.iter().for_each(|key| self.file_mut().remove_items(id, key, is_gone));
+            if let Some(area) = self.index.of_kind(id, Kind::Area) {
+                let message = "what was deleted is no longer in this area";
+                outcome.findings.push(Finding::hint("ratchet/link-cleared", message).at(area.address()));
+            }
             if !links_to_gone(self.file.block(id).targets()) {
                 continue;
             }

@@ -4,9 +4,18 @@ use mapwright_core::{Error, Result};
 
 use super::Editor;
 use super::run::Cells;
-use crate::model::LAST_EVENT;
+use crate::model::{Commands, LAST_EVENT};
 use crate::objects::{Part, Target};
 use crate::{Event, Map, Reference};
+
+/// What an event refers to, each with its command in the event of this id.
+fn references_by_command(event: &Event, id: u32) -> impl Iterator<Item = (Part, Reference)> {
+    event.pages().enumerate().flat_map(move |(number, page)| {
+        Commands::of(page.edition, page.value).listed().flat_map(move |(line, command)| {
+            command.references().into_iter().map(move |reference| (Part::Command(id, number, line), reference))
+        })
+    })
+}
 
 impl Editor<'_> {
     fn map_with_cells(&mut self, id: u32) -> Result<(&Map, &mut Cells)> {
@@ -68,7 +77,7 @@ impl Editor<'_> {
         self.claim(to, new, at)?;
         self.level.project.map_mut(to)?.copy_event(&original, new, at);
         self.created_event(to, new);
-        for reference in original.references() {
+        for (command, reference) in references_by_command(&original, new) {
             let message = match reference {
                 Reference::Script(_) => "the copy has script text, whose references cannot be followed".to_owned(),
                 Reference::Event(other) if from != to && other != id => {
@@ -78,7 +87,7 @@ impl Editor<'_> {
                 _ => continue,
             };
             let advice = "see that its commands still mean what they should";
-            self.warn(Target::InMap(to, Part::Event(new)), "rpgmaker/unfollowed-reference", message, advice);
+            self.warn(Target::InMap(to, command), "rpgmaker/unfollowed-reference", message, advice);
         }
         Ok(())
     }

@@ -1,10 +1,10 @@
 //! The texture that each face names, and the PNG files that go with the map.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use glam::DVec2;
-use mapwright_core::files::OutputFile;
+use mapwright_core::files::{Location, OutputFile};
 use mapwright_core::json::RawText;
 use mapwright_core::scene::{Image, ImageFiles, Material, WHITE};
 use mapwright_core::text::{decode, file_name, some_of};
@@ -18,10 +18,12 @@ const VERSION: i64 = 1;
 pub(super) struct Skins {
     /// The game's name for each of the source's, and whether it was used; by lower-case name.
     renames: BTreeMap<String, (String, bool)>,
+    /// The folder of the renaming file. A picture in it is the user's own, and is taken along.
+    own: Option<Location>,
     game: Textures,
     images: ImageFiles,
     blank: Arc<Image>,
-    /// The textures of a map that is converted to a map, under their own names.
+    /// The pictures that are taken along as they are, by name.
     carried: BTreeMap<String, Option<OutputFile>>,
 }
 
@@ -35,9 +37,11 @@ pub(super) struct Skin {
 impl Skins {
     pub fn new(job: &Export<'_>) -> Result<Self> {
         let file = job.options.location("textures")?;
+        let own = file.as_ref().and_then(Location::parent);
         let renames = file.map(|file| read_renames(&file.read()?).in_file(file.path())).transpose()?;
         Ok(Self {
             renames: renames.unwrap_or_default(),
+            own,
             game: Textures::new(None, job.assets),
             images: ImageFiles::default(),
             blank: Arc::new(Image::from_fn("blank", 64, 64, |_, _| WHITE)),
@@ -49,7 +53,15 @@ impl Skins {
         let key = names.into_iter().map(str::to_lowercase).find(|name| self.renames.contains_key(name))?;
         let (new, used) = self.renames.get_mut(&key)?;
         *used = true;
+        if let Some(file) = self.own.as_ref().and_then(|folder| folder.find(new)).filter(|_| *new == file_name(new)) {
+            let read = |name: &String| Some(OutputFile::new(format!("textures/{name}"), file.read().ok()?));
+            self.carried.entry(new.clone()).or_insert_with_key(read);
+        }
         Some(new.clone())
+    }
+
+    fn own_picture(&self, name: &str) -> Option<Image> {
+        Image::load(&self.own.as_ref()?.find(name)?).ok()
     }
 
     /// A material without a texture gets a white one, and its colour goes into the face's light.
@@ -57,6 +69,9 @@ impl Skins {
         let image = material.texture.clone().unwrap_or_else(|| self.blank.clone());
         let size = DVec2::new(image.width.into(), image.height.into());
         match self.renamed([&material.name, &image.name]) {
+            Some(name) if let Some(own) = self.own_picture(&name) => {
+                Skin { name, size: DVec2::new(own.width.into(), own.height.into()) }
+            }
             Some(name) if self.game.get(&name).problem.is_none() => Skin { size: self.game.size(&name), name },
             Some(name) => Skin { name, size },
             None => Skin { name: self.images.name(&image).to_owned(), size },
@@ -83,6 +98,13 @@ impl Skins {
         if !unused.is_empty() {
             let message = format!("the level does not use these renamed textures: {}", some_of(unused, 10));
             findings.push(Finding::hint("wrack/unused-rename", message));
+        }
+        let used = self.renames.values().filter(|(_, used)| *used).map(|(name, _)| name);
+        let of_game: BTreeSet<&String> = used.filter(|&name| !self.carried.contains_key(name)).collect();
+        if !of_game.is_empty() {
+            let message = format!("these are taken for the game's own, and not written: {}", some_of(of_game, 10));
+            let hint = Finding::hint("wrack/game-textures", message);
+            findings.push(hint.advise("a picture of your own is written if it lies beside the `--textures` file"));
         }
         self.images.files("textures").into_iter().chain(self.carried.into_values().flatten()).collect()
     }
