@@ -3,6 +3,7 @@
 //! One target serves every parser, because a [`Case`] names its own files and the program tells their format.
 
 mod case;
+mod companions;
 mod exercise;
 mod samples;
 mod seeds;

@@ -3,10 +3,10 @@
 use mapwright::{ConvertOptions, Level, Result};
 use mapwright_core::files::{Backup, Location, OutputFile, save};
 
-use crate::Case;
 use crate::exercise::{DUMP, LIGHTS, SCRIPT, TILED_BASE};
 use crate::samples::{SAMPLES, Sample};
-use crate::small::{forge_projects, rpg_maker_projects, wrack_room};
+use crate::small::{archives, class_files, forge_projects, rpg_maker_projects, wrack_room};
+use crate::{Case, companions};
 
 /// Of the files of a sample that have one extension, how many get a case. Folders of like files add nothing.
 const FILES_OF_A_KIND: usize = 4;
@@ -43,9 +43,16 @@ pub fn seeds() -> Result<Vec<(String, Case)>> {
         }
         seeds.push((group.to_owned(), case));
     }
+    let (forge, rpg_maker) = (forge_projects(folder)?, rpg_maker_projects(folder)?);
+    let with_overlay = forge.iter().find_map(companions::with_overlay).expect("the sample has a moby");
+    let mut companions = companions::textured_levels();
+    companions.extend([with_overlay, companions::wlq()]);
+    companions.extend(class_files(folder)?);
+    companions.extend(archives(&rpg_maker[0])?);
     let small = [
-        ("small-forge", forge_projects(folder)?),
-        ("small-rpgmaker", rpg_maker_projects(folder)?),
+        ("companions", companions),
+        ("small-forge", forge),
+        ("small-rpgmaker", rpg_maker),
         ("small-wrack", wrack_room(&folder.join("wrack/keep.map"))?),
     ];
     for (group, cases) in small {

@@ -27,6 +27,15 @@ pub(crate) fn forge_projects(samples: &Path) -> Result<Vec<Case>> {
     of_each_kind.into_values().map(project).collect()
 }
 
+/// Each mesh of the Forge sample alone, in the folders that tell its kind.
+pub(crate) fn class_files(samples: &Path) -> Result<Vec<Case>> {
+    let files = Location::on_disk(samples.join("ratchet"))?.contents()?;
+    let meshes = files.iter().filter(|file| file.path.ends_with("/core.bin"));
+    Ok(meshes
+        .filter_map(|file| Some(Case::alone(&format!("{FOLDER}/{}", file.path), file.bytes()?.to_vec())))
+        .collect())
+}
+
 /// The RPG Maker sample without its pictures: with its village alone, and with the rooms of its dungeon alone.
 pub(crate) fn rpg_maker_projects(samples: &Path) -> Result<Vec<Case>> {
     let level = Level::open(samples.join("rpgmaker"))?;
@@ -39,6 +48,16 @@ pub(crate) fn rpg_maker_projects(samples: &Path) -> Result<Vec<Case>> {
         Ok(case("rpgmaker", files))
     };
     [&[1][..], &Vec::from_iter(4..=20)].into_iter().map(project).collect()
+}
+
+/// An RPG Maker project in each version of its archive.
+pub(crate) fn archives(project: &Case) -> Result<Vec<Case>> {
+    let root = Location::in_memory("", project.files.clone());
+    let pack = mapwright_rpgmaker::ARCHIVE.archive.as_ref().and_then(|codec| codec.pack);
+    let (pack, folder) =
+        pack.zip(root.find(&project.open)).expect("a project's case holds a folder that can be packed");
+    let case = |extension| Ok(Case::alone(&format!("Game.{extension}"), pack(&folder, extension)?));
+    ["rgssad", "rgss3a"].into_iter().map(case).collect()
 }
 
 /// A Wrack map of one room with a zone, a thing and an octree, and its dump.

@@ -1,0 +1,139 @@
+//! Cases for the parsers that no sample reaches: those of the files beside a level, and of rare archives.
+
+use mapwright_core::binary::Put;
+use mapwright_core::files::OutputFile;
+
+use crate::Case;
+
+/// Three points of each side of a cube.
+const SIDES: [&str; 6] = [
+    "( 0 0 0 ) ( 0 1 0 ) ( 0 0 1 )",
+    "( 0 0 0 ) ( 0 0 1 ) ( 1 0 0 )",
+    "( 0 0 0 ) ( 1 0 0 ) ( 0 1 0 )",
+    "( 64 64 64 ) ( 64 65 64 ) ( 65 64 64 )",
+    "( 64 64 64 ) ( 65 64 64 ) ( 64 64 65 )",
+    "( 64 64 64 ) ( 64 64 65 ) ( 64 65 64 )",
+];
+
+const PATCH: &str = "{\npatchDef2\n{\nwall\n( 3 3 0 0 0 )\n(\n( ( 0 0 0 0 0 ) ( 0 8 8 0 1 ) ( 0 16 0 1 1 ) )\n\
+    ( ( 9 0 0 0 0 ) ( 9 8 8 0 1 ) ( 9 16 0 1 1 ) )\n( ( 20 0 0 0 0 ) ( 20 8 8 0 1 ) ( 20 16 0 1 1 ) )\n)\n}\n}\n";
+
+const SHADER: &str = "textures/wall\n{\nqer_editorimage textures/tile.tga\nsurfaceparm nonsolid\ncull none\n\
+    q3map_surfacelight 100\n{\nmap $lightmap\n}\n{\nanimMap 2 textures/tile.tga\nblendFunc GL_ONE GL_ONE\n}\n}\n";
+
+/// One grey pixel.
+const TGA: &[u8] = b"\0\0\x02\0\0\0\0\0\0\0\0\0\x01\0\x01\0\x18\0\x80\x80\x80";
+
+const MATERIAL: &str = "LightmappedGeneric\n{\n$basetexture wall\n$alpha 0.5\n$nocull 1\n}\n";
+const MATERIAL_PATCH: &str = "patch\n{\ninclude materials/base.vmt\nreplace\n{\n$alphatest 1\n}\n}\n";
+
+const OVERLAY: &str = r#"[{"RCVersion": 4, "MobyOClass": CLASS, "Length": 32, "Default": "00ff", "Pointers": "4,8",
+  "Overlay": [{"Name": "Mode", "DataType": "Enum", "Offset": 0, "Options": {"On": 1}, "Min": 0, "Max": 3},
+  {"Name": "Stop", "DataType": "Struct", "Offset": 8, "Count": 2, "DataSize": 8, "Fields": [
+    {"Name": "At", "DataType": "MobyRef", "Offset": 0}, {"Name": "Tint", "DataType": "ColorRGBA", "Offset": 4}]}]}]"#;
+
+/// Levels of the Quake family, each of which finds its textures.
+pub(crate) fn textured_levels() -> Vec<Case> {
+    let palette = || ("gfx/palette.lmp", vec![90; 768]);
+    let (quake, source) = (map("Quake", "", ""), vmf());
+    let materials = |minor, format| {
+        let texts = [("materials/wall.vmt", MATERIAL_PATCH), ("materials/base.vmt", MATERIAL)];
+        [("materials/wall.vtf", vtf(minor, format))].into_iter().chain(texts.map(|(path, text)| (path, text.into())))
+    };
+    let wal = [&[0; 32][..], &words([8, 8, 100]), &[0; 56], &[7; 64]].concat();
+    let shaded = [("scripts/a.shader", SHADER.into()), ("textures/tile.tga", TGA.into())];
+    vec![
+        game("a.map", &quake, [("maps/a.wad", wad(b"WAD2")), palette()]),
+        game("a.map", &map("Half-Life", "", ""), [("maps/a.wad", wad(b"WAD3"))]),
+        game("a.map", &quake, [("pak0.pak", pak("a.wad", &wad(b"WAD2"))), palette()]),
+        game("a.map", &map("Quake 2", " 0 0 0", ""), [("textures/wall.wal", wal), ("colormap.pcx", vec![90; 768])]),
+        game("a.map", &map("Quake 3", " 0 0 0", PATCH), shaded),
+        game("a.vmf", &source, materials(2, 13)),
+        game("a.vmf", &source, materials(3, 0)),
+        game("a.vmf", &source, [("a_dir.vpk", vpk(MATERIAL.as_bytes())), ("materials/wall.vtf", vtf(2, 15))]),
+    ]
+}
+
+/// A Forge project with a description of its moby's PVars; `None` if it has no moby.
+pub(crate) fn with_overlay(project: &Case) -> Option<Case> {
+    let scene = str::from_utf8(project.files[0].bytes()?).ok()?;
+    let class = scene.split_once("  Bolts:")?.1.split_once("OClass: ")?.1.lines().next()?;
+    let overlay = OutputFile::text(format!("{}/pvar_overlay.json", project.open), &OVERLAY.replace("CLASS", class));
+    Some(Case { open: project.open.clone(), files: [overlay].into_iter().chain(project.files.clone()).collect() })
+}
+
+pub(crate) fn wlq() -> Case {
+    Case::alone("a.wlq", [&b"2QIL\x01\0\x01\0"[..], &[0; 26], &words([1]), &[0; 360], &[0; 5]].concat())
+}
+
+/// A game's folder with these files, and then the level.
+fn game<'a>(name: &str, level: &str, files: impl IntoIterator<Item = (&'a str, Vec<u8>)>) -> Case {
+    let open = format!("Game/maps/{name}");
+    let files = files.into_iter().map(|(path, bytes)| OutputFile::new(format!("Game/{path}"), bytes));
+    Case { files: files.chain([OutputFile::text(&open, level)]).collect(), open }
+}
+
+fn words<const N: usize>(words: [u32; N]) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    bytes.put_le(words);
+    bytes
+}
+
+fn padded(name: &str, length: usize) -> Vec<u8> {
+    name.bytes().chain(std::iter::repeat(0)).take(length).collect()
+}
+
+fn map(game: &str, flags: &str, more: &str) -> String {
+    let sides = SIDES.map(|points| format!("{points} wall 0 0 0 1 1{flags}\n")).concat();
+    format!("// Game: {game}\n{{\n\"classname\" \"worldspawn\"\n\"wad\" \"a.wad\"\n{{\n{sides}}}\n{more}}}\n")
+}
+
+fn vmf() -> String {
+    let axes = "\"uaxis\" \"[1 0 0 0] 0.25\"\n\"vaxis\" \"[0 1 0 0] 0.25\"";
+    let sides = SIDES.map(|points| format!("side\n{{\n\"plane\" \"{points}\"\n\"material\" \"wall\"\n{axes}\n}}\n"));
+    format!("world\n{{\n\"classname\" \"worldspawn\"\nsolid\n{{\n{}}}\n}}\n", sides.concat())
+}
+
+/// With one picture of 8 by 8, its smaller copies and a palette.
+fn wad(magic: &[u8]) -> Vec<u8> {
+    let picture = [&padded("wall", 16)[..], &words([8, 8, 40, 104, 120, 124]), &[7; 85], &[0, 1], &[90; 768]].concat();
+    let size = picture.len() as u32;
+    [magic, &words([1, 12 + size]), &picture, &words([12, size, size, 0x44]), &padded("wall", 16)].concat()
+}
+
+fn pak(name: &str, member: &[u8]) -> Vec<u8> {
+    let size = member.len() as u32;
+    [b"PACK", &words([12 + size, 64])[..], member, &padded(name, 56), &words([12, size])].concat()
+}
+
+/// With `materials/wall.vmt`.
+fn vpk(member: &[u8]) -> Vec<u8> {
+    let entry = words([0, 0x7fff << 16, 0, member.len() as u32]);
+    let index = [&b"vmt\0materials\0wall\0"[..], &entry, b"\xff\xff\0\0\0"].concat();
+    [&words([0x55aa_1234, 1, index.len() as u32])[..], &index, member].concat()
+}
+
+/// A picture of 4 by 4.
+fn vtf(minor: u32, format: u32) -> Vec<u8> {
+    let start = [&b"VTF\0"[..], &words([7, minor, 88, 4 << 16 | 4, 0, 1]), &[0; 24], &words([format]), &[1]].concat();
+    [&start[..], &words([u32::MAX]), &[0; 7], &words([1, 0, 0, 0x30, 88]), &[200; 64]].concat()
+}
+
+#[cfg(test)]
+mod tests {
+    use mapwright_core::files::{Backup, save};
+
+    use super::*;
+
+    #[test]
+    fn each_level_reads_the_files_beside_it() {
+        for case in textured_levels() {
+            let folder = tempfile::tempdir().unwrap();
+            save(folder.path(), &case.files, Backup::None).unwrap();
+            let level = mapwright::Level::open(folder.path().join(&case.open)).unwrap();
+            let findings = level.convert(folder.path().join("a.obj"), &Default::default()).unwrap().findings;
+            let about_files: Vec<_> = findings.iter().filter(|finding| finding.code != "obj/left-out").collect();
+            assert!(about_files.is_empty(), "{}: {about_files:?}", case.files[0].path);
+        }
+    }
+}
