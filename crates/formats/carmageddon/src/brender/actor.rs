@@ -1,12 +1,12 @@
-//! The tree of actors that a run of chunks builds on the engine's stack.
+//! The actors that a run of chunks builds on the engine's stack.
 
 use std::f32::consts::TAU;
 
 use glam::{Affine3A, EulerRot, Mat3, Quat, Vec3};
 use mapwright_core::json::Real;
 use mapwright_core::scene::Bounds;
-use mapwright_core::{Error, Result, limits};
 
+use super::slots::Slot;
 use super::{Body, Chunk};
 
 pub(crate) const TYPE_NONE: u8 = 0;
@@ -16,69 +16,11 @@ pub(crate) const STYLE_INHERIT: u8 = 0;
 pub(crate) const STYLE_HIDDEN: u8 = 1;
 pub(crate) const STYLE_FACES: u8 = 4;
 
-/// Where an actor's chunks are. Actors are numbered in the order of the file, so descendants follow their ancestor.
-/// Edits change only the slots and append chunks, until [`Tree::flatten`] puts the file in order again.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Slot {
-    pub head: usize,
-    /// Its chunks between `head` and `closer`, without its descendants'.
-    pub own: Vec<usize>,
-    pub closer: usize,
-    pub parent: Option<usize>,
-    pub children: Vec<usize>,
-    /// The first of its parent's own chunks that comes after it; hardly any file has one.
-    pub precedes: Option<usize>,
-    pub is_gone: bool,
-}
-
-fn too_deep() -> Error {
-    Error::new("carmageddon/damaged", format!("actors are nested more than {} deep", limits::DEPTH))
-}
-
-/// Adds slots for the actors in the chunks from `first` on, with those at the top as children of `parent`.
-pub(crate) fn index(slots: &mut Vec<Slot>, chunks: &[Chunk], first: usize, parent: Option<usize>) -> Result<()> {
-    let damaged = |message: String| Err(Error::new("carmageddon/damaged", message));
-    let mut stack = Vec::from_iter(parent);
-    for (at, chunk) in chunks.iter().enumerate().skip(first) {
-        match (&chunk.body, stack.last().copied()) {
-            (Body::Actor { .. }, _) if stack.len() == limits::DEPTH => return Err(too_deep()),
-            (Body::Actor { .. }, parent) => {
-                let number = slots.len();
-                stack.push(number);
-                slots.push(Slot { head: at, parent, ..Slot::default() });
-                parent.into_iter().for_each(|parent| slots[parent].children.push(number));
-            }
-            (Body::AttachChild {} | Body::End {}, Some(top)) => {
-                if (stack.len() == 1) != matches!(chunk.body, Body::End {}) {
-                    return damaged(format!("chunk {at} closes actor {top} at the wrong depth"));
-                }
-                slots[top].closer = at;
-                stack.pop();
-            }
-            (_, Some(top)) => {
-                let previous = slots[top].own.last().copied().unwrap_or(slots[top].head);
-                let since = slots[top].children.iter().copied().rev().take_while(|&child| slots[child].head > previous);
-                since.collect::<Vec<_>>().into_iter().for_each(|child| slots[child].precedes = Some(at));
-                slots[top].own.push(at);
-            }
-            (_, None) => {}
-        }
-    }
-    if stack.last().copied() == parent { Ok(()) } else { damaged("an actor is never closed".to_owned()) }
-}
-
 /// All actors of a file.
 #[derive(Clone, Copy)]
 pub(crate) struct Tree<'a> {
     pub chunks: &'a [Chunk],
     pub slots: &'a [Slot],
-}
-
-/// Chunks and actors in the order of the tree, by their present numbers.
-#[derive(Default)]
-pub(crate) struct Flat {
-    pub chunks: Vec<usize>,
-    pub actors: Vec<usize>,
 }
 
 impl<'a> Tree<'a> {
@@ -96,18 +38,6 @@ impl<'a> Tree<'a> {
 
     pub fn roots(self) -> impl Iterator<Item = Actor<'a>> {
         self.iter().filter(|actor| actor.slot().parent.is_none())
-    }
-
-    /// The whole file, which had `stored` chunks before any were appended.
-    pub fn flatten(self, stored: usize) -> Result<Flat> {
-        let (mut flat, mut done) = (Flat::default(), 0);
-        for root in self.roots() {
-            flat.chunks.extend(done..root.slot().head);
-            root.flatten_into(&mut flat, 0)?;
-            done = root.slot().closer + 1;
-        }
-        flat.chunks.extend(done..stored);
-        Ok(flat)
     }
 }
 
@@ -164,21 +94,6 @@ impl<'a> Actor<'a> {
             next.extend(actor.slot().children.iter().rev());
             Some(actor)
         })
-    }
-
-    pub fn flatten_into(self, flat: &mut Flat, depth: usize) -> Result<()> {
-        if depth == limits::DEPTH {
-            return Err(too_deep());
-        }
-        flat.actors.push(self.number);
-        flat.chunks.push(self.slot().head);
-        let mut own = self.slot().own.iter().copied().peekable();
-        for child in self.children() {
-            flat.chunks.extend(std::iter::from_fn(|| own.next_if(|&at| Some(at) != child.slot().precedes)));
-            child.flatten_into(flat, depth + 1)?;
-        }
-        flat.chunks.extend(own.chain([self.slot().closer]));
-        Ok(())
     }
 
     pub fn model(self) -> Option<&'a str> {

@@ -8,6 +8,7 @@ mod field;
 pub(crate) mod material;
 pub(crate) mod model;
 pub(crate) mod pixelmap;
+pub(crate) mod slots;
 
 use std::ops::Range;
 

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use mapwright_core::{Address, Error, Outcome, Renumbering, Result};
 
 use super::bad_value;
-use crate::brender::actor::{self, Flat, Slot};
-use crate::brender::{Body, Chunk};
+use crate::brender::slots::{self, Flat, Slot};
+use crate::brender::{Body, Chunk, actor};
 use crate::level::Level;
 
 impl Level {
@@ -80,7 +80,7 @@ impl Level {
         let first = self.append_chunks(chunks.into_iter().chain([Body::AttachChild {}.into()]))?;
         let mut slots = std::mem::take(self.slots_mut());
         let number = slots.len();
-        actor::index(&mut slots, self.tree().chunks, first, Some(parent))?;
+        slots::index(&mut slots, self.tree().chunks, first, Some(parent))?;
         if let Some(place) = before.and_then(|next| slots[parent].children.iter().position(|&child| child == next)) {
             slots[parent].children[place..].rotate_right(1);
         }

@@ -18,8 +18,9 @@ use mapwright_core::{Context, Format, Result};
 pub(crate) use open::{noncar_number, open};
 use rustc_hash::FxHashMap;
 
-use crate::brender::actor::{self, Slot, Tree};
+use crate::brender::actor::Tree;
 use crate::brender::model::Model;
+use crate::brender::slots::{self, Slot};
 use crate::brender::{self, Chunk, Class};
 use crate::edit::Run;
 use crate::palette::Palette;
@@ -184,7 +185,7 @@ impl Level {
     pub fn index_actors(&mut self) -> Result<()> {
         if let Some(part) = self.actor_part.map(|part| &self.parts[part]) {
             let mut slots = Vec::new();
-            actor::index(&mut slots, part.chunks(), 0, None).in_file(part.location.path())?;
+            slots::index(&mut slots, part.chunks(), 0, None).in_file(part.location.path())?;
             self.slots = Arc::new(slots);
             let mut classes =
                 part.binary().into_iter().flat_map(|file| file.records().map(|it| it.0).chain(file.class()));

@@ -7,13 +7,14 @@ mod course;
 mod cut;
 mod draft;
 mod map;
+mod noncars;
 mod output;
 mod paints;
 mod race;
 mod sort;
 mod track;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 pub(crate) use course::gate_corners;
 use draft::Draft;
@@ -29,8 +30,8 @@ use sort::Sorted;
 use crate::brender::{self, Class};
 use crate::level::{self, Finder, Level, PIXELMAP_FOLDERS};
 use crate::palette::Palette;
-use crate::prefix::{MaterialName, Role};
-use crate::text::{Cipher, Grammar, Text, recipher, templates};
+use crate::prefix::MaterialName;
+use crate::text::{Cipher, Text, recipher, templates};
 use crate::{Game, check, formats, latin1};
 
 /// What to make.
@@ -99,7 +100,7 @@ fn run(
         .write(&sorted.scenery)?;
     race::update_grooves(&mut text, &track.renamed, findings)?;
     add_modifiers(&mut text, &paints)?;
-    let mut extras = list_noncars(&mut text, &sorted, old.as_ref(), &finder, &name, findings)?;
+    let mut extras = noncars::list(&mut text, &sorted, old.as_ref(), &finder, &name, findings)?;
     extras.extend(old.iter().flat_map(|old| files_to_bring(old, job)));
     if old.is_none() {
         extras.extend(add_map(&mut text, draft, &sorted, &mut paints, &name, game, palette.as_ref())?);
@@ -197,57 +198,6 @@ fn add_modifiers(text: &mut Text, paints: &Paints) -> Result<()> {
         paints.names.iter().map(|name| MaterialName::parse(name).lead.modifier()).filter(|&number| number < 10).max();
     let lacking = usize::from(highest.unwrap_or(0) + 1).saturating_sub(text.items("modifier").len());
     text.append_items("modifier", &vec![templates::modifier(); lacking])
-}
-
-/// Lists a file for each new noncar number: the game's if there is one, else a new one, which is returned.
-fn list_noncars(
-    text: &mut Text,
-    sorted: &Sorted,
-    old: Option<&Level>,
-    finder: &Finder,
-    name: &str,
-    findings: &mut Findings,
-) -> Result<Vec<OutputFile>> {
-    let listed: Vec<Option<u8>> = old.iter().flat_map(|old| old.listed_noncars()).map(|(_, number)| number).collect();
-    // What the reworked race placed and did not list was meant to stay fixed.
-    let placed = old.iter().flat_map(|old| old.tree().iter()).map(|actor| Role::of(actor.name()));
-    let known: BTreeSet<u8> =
-        placed.filter_map(|role| if let Role::Noncar { number, .. } = role { Some(number) } else { None }).collect();
-    let mut wanted = BTreeMap::new();
-    for accessory in &sorted.accessories {
-        if let (Role::Noncar { number, .. }, Some(shape)) = (Role::of(&accessory.name), accessory.shape)
-            && !listed.contains(&Some(number))
-            && !known.contains(&number)
-        {
-            wanted.entry(number).or_insert(sorted.shapes[shape].1);
-        }
-    }
-    let (mut available, mut lines, mut files) = (finder.noncars(), Vec::new(), Vec::new());
-    let room = if text.grammar == Grammar::Race(Game::Two) {
-        40usize.saturating_sub(text.items("noncar").len())
-    } else {
-        usize::MAX
-    };
-    for number in wanted.keys().skip(room) {
-        let message = format!("the race lists as many noncar files as the game takes, so number {number} gets none");
-        findings.push(Finding::warning("carmageddon/limit", message).advise("delete a `noncar` that is not placed"));
-    }
-    for (number, bounds) in wanted.into_iter().take(room) {
-        match available.remove(&number) {
-            Some(file) => lines.push(file + "\n"),
-            // One of the listed files that could not be read may have this number.
-            None if listed.contains(&None) => {}
-            None => {
-                let file = format!("{number:02}{name:.6}.TXT");
-                let message = format!("no noncar file has the number {number}, so {file} makes it a light box");
-                findings.push(Finding::hint("carmageddon/noncar-assumed", message));
-                let content = Content::Default(templates::noncar(number, bounds).into_bytes().into());
-                files.push(OutputFile { path: format!("NONCARS/{file}"), content });
-                lines.push(file + "\n");
-            }
-        }
-    }
-    text.append_items("noncar", &lines).map(|()| files)
 }
 
 /// The old race's noncar files and map, where the output would otherwise lack them. None replaces a file.

@@ -3,6 +3,7 @@
 mod cells;
 mod events;
 mod lists;
+mod maps;
 mod run;
 
 use std::collections::BTreeSet;
@@ -13,7 +14,7 @@ pub(crate) use self::run::Run;
 use crate::model::{MOST_MAPS, blank};
 use crate::objects::{self, Part, Target, fields};
 use crate::value::Value;
-use crate::{Edition, Event, Level, Map, Reference, Tiles};
+use crate::{Edition, Event, Level};
 
 /// One edit in progress.
 struct Editor<'a> {
@@ -161,37 +162,6 @@ impl Editor<'_> {
         if kind == "command" { self.sync_route(added) } else { Ok(()) }
     }
 
-    /// An id that nothing means yet. Transfers to a deleted map must not come to lead to a new one.
-    fn next_map_id(&mut self) -> Result<u32> {
-        let (project, fresh) = (&self.level.project, self.level.project.fresh_map_id()?);
-        let floor = self.level.run.map_floor.get_or_insert_with(|| {
-            let events = project.map_ids().filter_map(|id| project.map(id).ok()).flat_map(Map::events);
-            let references = events.flat_map(|(_, event)| event.references());
-            let targets =
-                references.filter_map(|it| if let Reference::Transfer(to) = it { Some(to.map) } else { None });
-            targets.filter(|&map| map < MOST_MAPS).max().map_or(0, |map| map + 1)
-        });
-        *floor = fresh.max(*floor);
-        Ok(if project.has_map(*floor) || project.map_info(*floor).is_some() { fresh } else { *floor })
-    }
-
-    fn add_map(&mut self, values: &Values) -> Result<()> {
-        let number = |name| values.get(name)?.integer::<u32>();
-        let mut map = Map::new(Tiles::new(self.level.project.edition(), number("width")?, number("height")?));
-        map.set_tileset_id(number("tileset_id")?);
-        let id = self.next_map_id()?;
-        let name = Some(values.get("name")?.text()?).filter(|name| !name.is_empty());
-        self.store_map(id, &name.map_or_else(|| format!("MAP{id:03}"), str::to_owned), number("parent_id")?, map)?;
-        self.warn_of_size(id)
-    }
-
-    fn store_map(&mut self, id: u32, name: &str, parent: u32, map: Map) -> Result<()> {
-        self.level.project.list_map(id, name, parent)?;
-        self.level.project.put_map(id, map);
-        self.outcome.create(Address::new("map", id));
-        Ok(())
-    }
-
     fn act(&mut self, target: Target, name: &str, values: &Values) -> Result<()> {
         match (target, name) {
             (Target::InMap(map, Part::Event(id)), _) => {
@@ -218,12 +188,7 @@ impl Editor<'_> {
     fn delete(&mut self, target: Target) -> Option<Result<()>> {
         let done = match target {
             Target::InMap(map, Part::Event(id)) => self.delete_event(map, id),
-            Target::Map(id) if self.level.chosen() != Some(id) => {
-                _ = self.next_map_id();
-                self.level.run.deleted_maps.insert(id);
-                self.level.run.cells.remove(&id);
-                self.level.project.remove_map(id)
-            }
+            Target::Map(id) if self.level.chosen() != Some(id) => self.delete_map(id),
             _ => return target.in_list().map(|(owner, list, index)| self.remove(owner, list, index)),
         };
         self.outcome.renumber(Renumbering::Removed(self.level.address(target)));
@@ -259,22 +224,6 @@ impl Editor<'_> {
                 self.insert(owner, index, lists::copy_item(source, from)?).map(drop)
             }
         })
-    }
-
-    fn import_map(&mut self, source: &Level, id: u32, wanted: u32) -> Result<()> {
-        let project = &self.level.project;
-        let is_free = (1..=9999).contains(&wanted) && !project.has_map(wanted) && project.map_info(wanted).is_none();
-        let new = if is_free { wanted } else { self.next_map_id()? };
-        let project = &self.level.project;
-        let parent = source.project.map_info(id).map(|info| info.parent).filter(|&id| project.map_info(id).is_some());
-        let mut map = source.project.map(id)?.clone();
-        map.events_mut().for_each(|event| {
-            event.rewrite(&mut |reference| match reference {
-                Reference::Transfer(to) | Reference::Vehicle(to) if to.map == id => to.map = new,
-                _ => {}
-            });
-        });
-        self.store_map(new, &source.project.map_name(id), parent.unwrap_or(0), map)
     }
 
     fn import_record(&mut self, record: &Value, at: Target) -> Option<Result<()>> {
