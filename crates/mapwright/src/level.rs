@@ -49,12 +49,12 @@ impl Edited {
         mapwright_compare::diff_edited(&*self.before.document, &*self.level.document, &self.outcome)
     }
 
-    /// The old addresses of the objects that have another one, though no operation named them or what they are part of.
+    /// The old addresses of the objects that have another one, though no operation named them.
     pub(crate) fn displaced(&self) -> Vec<Address> {
-        let is_named = |address: &Address| self.renumbered.iter().any(|(from, _)| address.below(from).is_some());
+        let named: BTreeSet<&Address> = self.renumbered.iter().map(|(from, _)| from).collect();
         let has_moved = |address: &Address| self.outcome.follow(address).is_some_and(|now| now != *address);
         let entries = if self.outcome.now() == Moment::default() { Vec::new() } else { self.before.objects() };
-        entries.into_iter().map(|entry| entry.address).filter(|it| has_moved(it) && !is_named(it)).collect()
+        entries.into_iter().map(|entry| entry.address).filter(|it| has_moved(it) && !named.contains(it)).collect()
     }
 }
 
