@@ -20,9 +20,10 @@ use crate::trace::{BUNDLE, Hit, Ray};
 use crate::world::{Triangle, World, blend};
 
 /// The shares of a surface's vertex light that stay on it, that it gives off, and that a ceiling gives off besides.
-const PRELIT_KEPT: f32 = 0.14;
-const PRELIT_GIVEN: f32 = 0.1;
-const PRELIT_FROM_ABOVE: f32 = 0.3;
+/// Together they leave a room nearly as bright as its author made it, with some room for lamps.
+const PRELIT_KEPT: f32 = 0.22;
+const PRELIT_GIVEN: f32 = 0.26;
+const PRELIT_FROM_ABOVE: f32 = 0.34;
 
 /// How much ambient light a surface that is closed in on all sides loses.
 const DEEPEST_OCCLUSION: f32 = 0.85;

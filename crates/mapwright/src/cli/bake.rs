@@ -63,7 +63,7 @@ impl Bake {
         options.convert = self.exporting.options();
         let (written, baked) = watch(report, &options.progress, || level.bake_to(&self.output, &options))?;
         let (width, height) = (baked.atlas.width, baked.atlas.height);
-        report.line(format!("baked a lightmap of {width}x{height}, with texels {:.3} units wide", baked.texel_size));
+        report.line(format!("baked light on {width}x{height} texels, each {:.3} units wide", baked.texel_size));
         report.data("lightmap", [width, height]);
         report.data("texel_size", baked.texel_size);
         report.written(written, Backup::Keep);

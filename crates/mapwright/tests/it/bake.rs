@@ -127,6 +127,21 @@ fn our_own_gltf_looks_the_same_as_the_lit_level_when_opened() {
 }
 
 /// The octants in each file of a project's `Occlusion` folder, by file name.
+#[test]
+#[ignore = "needs the corpus"]
+fn a_baked_doom_room_is_about_as_bright_as_its_author_made_it() {
+    let (sandbox, wad) = (Sandbox::new(), corpus("doom/freedoom-e1m1.wad"));
+    let brightness = |level: &str| {
+        sandbox.line(0, &format!("render {level} view.png --view spawn --size 160x100"));
+        let view = Image::decode("view", &sandbox.read("view.png")).unwrap();
+        view.pixels().iter().map(|pixel| f64::from(pixel[1])).sum::<f64>()
+    };
+    sandbox.write("e1m1.wad", std::fs::read(wad).unwrap());
+    sandbox.line(0, "bake e1m1.wad lit.map --quality draft");
+    let ratio = brightness("lit.map") / brightness("e1m1.wad");
+    assert!((0.8..1.1).contains(&ratio), "{ratio}");
+}
+
 fn occlusion_lists(project: &std::path::Path) -> BTreeSet<(String, String)> {
     let mut pairs = BTreeSet::new();
     for file in project.join("Occlusion").read_dir().unwrap().map(Result::unwrap) {
