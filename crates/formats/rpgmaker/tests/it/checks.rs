@@ -37,6 +37,17 @@ fn each_fault_has_its_finding() {
 }
 
 #[test]
+fn the_top_of_a_wall_is_a_plateau_once_an_exit_is_on_it() {
+    let transfer = |page: &str, to: Json| json!({"op": "add", "kind": "command", "values": {"page": page, "code": 201, "parameters": to}});
+    let project = opened(&sample(Edition::Ace));
+    let stranded = edit(&*project, transfer("map/1/event/3/page/1", json!([0, 3, 0, 0, 0, 0]))).unwrap();
+    assert!(findings(&*stranded).iter().any(|finding| finding.message.contains("the top of a wall")));
+    let moved = edit(&*stranded, json!({"op": "move", "address": "map/3/event/2", "to": [1, 0]})).unwrap();
+    let with_exit = edit(&*moved, transfer("map/3/event/2/page/1", json!([0, 1, 5, 15, 0, 0]))).unwrap();
+    assert!(!findings(&*with_exit).contains("rpgmaker/transfer-into-wall"));
+}
+
+#[test]
 fn the_tree_is_held_against_the_files() {
     let mut files = sample(Edition::Ace).contents().unwrap();
     files.iter_mut().for_each(|file| file.path = file.path.replace("Map003", "Map007"));
