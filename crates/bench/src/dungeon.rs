@@ -21,7 +21,7 @@ pub fn run(_: &Bench) {
     ask_for_floors(&mut base, 1);
     let generated = || {
         let mut project = base.clone();
-        let floors = generate(&mut project, &Request::default(), &mut Findings::default()).unwrap();
+        let floors = generate(&mut project, &Request::default(), &mut Findings::default()).unwrap().floors;
         project.map(floors[0].map).unwrap().size()
     };
     time("read the rooms and generate a floor of 36", generated);

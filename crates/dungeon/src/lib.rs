@@ -52,7 +52,16 @@ impl Default for Request {
     }
 }
 
-/// One generated map.
+/// The maps that were made.
+#[derive(Clone, Debug)]
+pub struct Generated {
+    /// Every variant of every floor.
+    pub floors: Vec<Floor>,
+    /// The id of the map that leads to the first floor, if the ruleset asks for one.
+    pub gateway: Option<u32>,
+}
+
+/// One generated floor.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Floor {
     /// Its id.
@@ -79,7 +88,7 @@ pub struct PlacedRoom {
 }
 
 /// Adds the floors of a dungeon to a project, in place of those of an earlier run.
-pub fn generate(project: &mut Project, request: &Request, findings: &mut Findings) -> Result<Vec<Floor>> {
+pub fn generate(project: &mut Project, request: &Request, findings: &mut Findings) -> Result<Generated> {
     if !matches!(project.edition(), Edition::Ace | Edition::Mv) {
         return Err(Error::new("dungeon/edition", "dungeons are made for VX Ace, MV and MZ only"));
     }
@@ -104,5 +113,5 @@ pub fn generate(project: &mut Project, request: &Request, findings: &mut Finding
     };
     let floors: Vec<Floor> = built.iter().zip(&places).zip(&ids.floors).map(describe).collect();
     store::write(project, &rules, &built, &floors, ids.gateway, &request.progress, findings)?;
-    Ok(floors)
+    Ok(Generated { floors, gateway: ids.gateway })
 }

@@ -2,7 +2,7 @@
 
 use mapwright_core::scene::Image;
 use mapwright_core::{Context, Error, Findings, Result, SceneRequest};
-use mapwright_dungeon::{Floor, Request};
+use mapwright_dungeon::{Floor, Generated, Request};
 use mapwright_render::{comparison, tiles};
 
 use crate::Level;
@@ -15,6 +15,7 @@ const PREVIEW_SIDE: u32 = 1600;
 pub(crate) struct Dungeon {
     pub level: Level,
     pub floors: Vec<Floor>,
+    pub gateway: Option<u32>,
 }
 
 impl Level {
@@ -26,10 +27,12 @@ impl Level {
         };
         let (mut project, mut met) =
             (project.ok_or_else(error).in_file(self.location.path())?.project().clone(), Findings::default());
-        let floors = mapwright_dungeon::generate(&mut project, request, &mut met).in_file(self.location.path());
+        let made = mapwright_dungeon::generate(&mut project, request, &mut met).in_file(self.location.path());
         findings.extend(self.about_this(met));
+        let Generated { floors, gateway } = made?;
         Ok(Dungeon {
-            floors: floors?,
+            floors,
+            gateway,
             level: self.with_document(Box::new(mapwright_rpgmaker::Level::of_project(project))),
         })
     }

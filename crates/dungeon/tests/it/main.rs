@@ -28,7 +28,7 @@ fn tagged(project: &Project, map: u32, tags: &str) -> Project {
 
 fn run(project: &Project, request: &Request) -> Result<(Project, Vec<Floor>)> {
     let mut project = project.clone();
-    generate(&mut project, request, &mut Findings::default()).map(|floors| (project, floors))
+    generate(&mut project, request, &mut Findings::default()).map(|made| (project, made.floors))
 }
 
 fn seeded(seed: u64) -> Request {

@@ -58,6 +58,10 @@ impl Dungeon {
         }
         report.table(&dungeon.floors.iter().map(row).collect::<Vec<_>>());
         report.data("floors", &dungeon.floors);
+        if let Some(map) = dungeon.gateway {
+            report.line(format!("the gateway is map/{map}: a transfer to its cell 0,0 leads the player in"));
+            report.data("gateway", map);
+        }
         report.saved(&files, self.saving.backup());
         Ok(())
     }
