@@ -151,6 +151,36 @@ fn pictures_come_back_from_pix() {
 }
 
 #[test]
+fn a_race_for_the_first_demo_has_the_demos_version() {
+    let sandbox = Sandbox::with_samples();
+    sandbox.write("plain/GENERAL.TXT", "0.01\t\t// Hither\r\n35\t\t// Yon\r\n");
+    sandbox.line(0, &format!("convert {QUAY} quay.glb"));
+    for (cipher, version) in [("demo", 4), ("1", 6)] {
+        sandbox.line(0, &format!("carmageddon encipher plain -o {cipher} --cipher {cipher}"));
+        sandbox.line(0, &format!("carmageddon preprocess quay.glb {cipher} --game 1"));
+        let info = sandbox.line(0, &format!("info {cipher}/RACES/QUAY.TXT")).to_string();
+        assert!(info.contains(&format!("\"version\":{version}")), "{info}");
+    }
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn the_first_game_shows_a_plain_material_in_its_palette_colour() {
+    let sandbox = Sandbox::with_samples();
+    let palette = std::fs::read(corpus("carmageddon/c1-demo/REG/PALETTES/DRRENDER.PAL")).unwrap();
+    sandbox.write("carmageddon/REG/PALETTES/DRRENDER.PAL", palette);
+    let color_after = |values: &str| {
+        sandbox.line(0, &format!("edit {QUAY} set material/2 name=PLAIN texture= {values}"));
+        let scene = scene(&sandbox.path(QUAY));
+        let mut materials = scene.meshes().flat_map(|(_, mesh)| &mesh.materials);
+        materials.find(|material| material.name == "PLAIN").unwrap().color
+    };
+    let first = color_after("color=#102030 index_base=40 index_range=0");
+    assert_eq!(color_after("color=#f0e0d0"), first);
+    assert_ne!(color_after("index_base=200"), first);
+}
+
+#[test]
 #[ignore = "needs the corpus"]
 fn the_six_real_tracks_go_through_gltf() {
     let tracks = [
@@ -212,6 +242,16 @@ fn a_noncar_that_changes_column_is_followed_and_compared_with_its_backup() {
 fn an_edit_says_when_a_meaning_is_the_other_games() {
     let report = Sandbox::with_samples().line(0, &format!("edit {QUAY} set material/2 surface=passable"));
     assert!(codes(&report).contains(&"carmageddon/other-game"), "{report}");
+}
+
+#[test]
+fn an_edit_says_when_a_surface_displaces_a_modifier() {
+    let sandbox = Sandbox::with_samples();
+    let warns = |values: &str| {
+        codes(&sandbox.line(0, &format!("edit {QUAY} set material/2 {values}"))).contains(&"carmageddon/meanings-shift")
+    };
+    warns("surface=plain modifier=0");
+    assert_eq!(["modifier=1", "modifier=2", "surface=water", "surface=sea"].map(warns), [false, false, true, false]);
 }
 
 #[test]

@@ -60,7 +60,10 @@ impl Level {
         match edit {
             Edit::Set { address, values } => {
                 let target = target(self, address)?;
-                values.iter().try_for_each(|(name, value)| self.set(target, name, value))
+                let lead = self.lead_of(target).filter(|_| values.get("name").is_err());
+                values.iter().try_for_each(|(name, value)| self.set(target, name, value))?;
+                outcome.findings.extend(lead.zip(self.lead_of(target)).and_then(records::displaced_meaning));
+                Ok(())
             }
             Edit::Rotate { address, degrees, axis } => {
                 let turn = DQuat::from_axis_angle(axis.unwrap_or(Axis::Y).direction(), degrees.to_radians());

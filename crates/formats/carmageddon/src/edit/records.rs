@@ -1,7 +1,7 @@
 //! Edits of models, materials and pixelmaps.
 
 use mapwright_core::json::{self, Real};
-use mapwright_core::{Address, Error, Outcome, Result, Value};
+use mapwright_core::{Address, Error, Finding, Outcome, Result, Value};
 
 use super::rename::require_storable;
 use super::{bad_value, floats, optional_name};
@@ -33,6 +33,12 @@ impl Level {
         }
         self.index_records();
         self.library.forget(class);
+    }
+
+    /// What the start of its name says, if it is a material.
+    pub(super) fn lead_of(&self, target: Target) -> Option<Lead> {
+        let Target::Record(Class::Material, number) = target else { return None };
+        Some(MaterialName::parse(self.record(Class::Material, number)[0].body.name()).lead)
     }
 
     fn set_meaning(&mut self, number: usize, property: &str, value: &Value) -> Result<()> {
@@ -116,6 +122,18 @@ impl Level {
         self.run.deleted_records.push((class, name));
         Ok(())
     }
+}
+
+/// A name has one first character, so a modifier and a surface exclude each other.
+pub(super) fn displaced_meaning((old, new): (Lead, Lead)) -> Option<Finding> {
+    let lost = match (old, new) {
+        (Lead::Plain, _) | (_, Lead::Plain) | (Lead::Digit(_), Lead::Digit(_)) => return None,
+        (Lead::Digit(_), _) => "modifier",
+        (_, Lead::Digit(_)) => "surface",
+        _ => return None,
+    };
+    let message = format!("the material loses its {lost}, as `{}` takes the place of `{}`", new.sign(), old.sign());
+    Some(Finding::warning("carmageddon/meanings-shift", message))
 }
 
 fn set_material_names(record: &mut [Chunk], value: &Value) -> Result<()> {

@@ -79,8 +79,8 @@ impl Level {
     }
 
     fn stored_look(&self, material: &Material, head: &Body) -> (scene::Material, Affine2) {
-        let [r, g, b, opacity] = material.color;
-        let is_indexed = self.game == Game::One && matches!(head, Body::OldMaterial { .. }) && [r, g, b] == [255; 3];
+        let opacity = material.color[3];
+        let is_indexed = self.game == Game::One && matches!(head, Body::OldMaterial { .. });
         let [r, g, b, _] = match (&material.texture, &self.palette) {
             (Some(_), _) => scene::WHITE,
             (None, Some(palette)) if is_indexed => {

@@ -65,7 +65,7 @@ fn stored(record: &[Chunk]) -> [Property; 9] {
     [
         Property::text("texture", material.texture.unwrap_or_default()),
         Property::text("shade_table", material.shade_table.unwrap_or_default()),
-        Property::color("color", material.color),
+        Property::color("color", material.color).help("The first game draws `index_base` in its place"),
         Property::flags("flags", material.flags, &material::FLAGS).help(if is_old { "16 bits" } else { "32 bits" }),
         two_sided,
         Property::reals("lighting", material.lighting.map(|real| real.0)).help("Ambient, diffuse, specular, power"),

@@ -85,11 +85,13 @@ fn run(
     let finder =
         Finder::new(None, &Assets::new(job.assets.roots().iter().cloned().chain(job.folder.cloned()).chain(near)));
     let (palette, margin) = (finder.palette(), game.pick(0.16, 1.0));
+    let cipher = finder.find(&[], "GENERAL.TXT").as_ref().and_then(formats::cipher_of_game);
+    let is_for_first_demo = game == Game::One && cipher == Some(Cipher::Demo);
     let mut text = old
         .as_ref()
         .and_then(Level::race)
         .cloned()
-        .unwrap_or_else(|| Text::read("", templates::race(game, &name).as_bytes()));
+        .unwrap_or_else(|| Text::read("", templates::race(game, &name, is_for_first_demo).as_bytes()));
 
     let moved = text.items("groove").iter().filter_map(|item| text.word(item, "actor")).map(latin1::key).collect();
     let sorted = sort::sort(&draft.pieces, game, &moved, findings);
@@ -118,7 +120,7 @@ fn run(
     files.append(&mut extras);
     spare_other_races(&files, job)?;
     if game == Game::One {
-        encipher_texts(&mut files, &finder, findings);
+        encipher_texts(&mut files, cipher, findings);
     }
     Ok(Preprocessed { files, races_entry: templates::races_entry(game, &name), is_listed: is_listed(job, &name) })
 }
@@ -140,8 +142,7 @@ fn is_listed(job: &Preprocessing<'_>, name: &str) -> bool {
 }
 
 /// Except in its first demo, the first game refuses a text file that does not start with an enciphered line.
-fn encipher_texts(files: &mut [OutputFile], finder: &Finder, findings: &mut Findings) {
-    let cipher = finder.find(&[], "GENERAL.TXT").as_ref().and_then(formats::cipher_of_game);
+fn encipher_texts(files: &mut [OutputFile], cipher: Option<Cipher>, findings: &mut Findings) {
     for file in files.iter_mut().filter(|file| file.path.to_uppercase().ends_with(".TXT")) {
         let (Content::Bytes(bytes) | Content::Default(bytes)) = &mut file.content else { continue };
         match cipher {

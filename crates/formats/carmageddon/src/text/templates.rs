@@ -21,10 +21,13 @@ fn points(all: &[Vec3]) -> String {
     all.iter().map(|&each| point(each) + "\n").collect()
 }
 
-/// A race without checkpoints, paths or files. `name` is its file's stem.
-pub(crate) fn race(game: Game, name: &str) -> String {
+/// A race without checkpoints, paths or files. `name` is its file's stem. The first game's first demo is older than
+/// the lines that came with versions 5 and 6.
+pub(crate) fn race(game: Game, name: &str, is_for_first_demo: bool) -> String {
     let (head, after_grooves, after_paths) = match game {
-        Game::One => (first_game_head(name), "0\t// Pedestrian substitution table\n0\t// Pedestrians\n", ""),
+        Game::One => {
+            (first_game_head(name, is_for_first_demo), "0\t// Pedestrian substitution table\n0\t// Pedestrians\n", "")
+        }
         Game::Two => {
             (second_game_head(name), "", "START OF DRONE PATHS\n0\t// Version\n0\t// Nodes\nEND OF DRONE PATHS\n")
         }
@@ -32,6 +35,7 @@ pub(crate) fn race(game: Game, name: &str) -> String {
     let depth_color = game.pick("", "200, 214, 230\t// Its colour\n");
     let depth_cue = game.pick("fog", "colour");
     let sounds = game.pick("", "0\t// Sound generators\n");
+    let view_distance = if is_for_first_demo { "" } else { "1\t// View distance\n" };
     let text = format!(
         "{head}\n\
          none\t// Sky pixelmap\n4\t// Its repeats\n45\t// Its height in degrees\n128\t// Its horizon\n\
@@ -42,25 +46,29 @@ pub(crate) fn race(game: Game, name: &str) -> String {
          START OF FUNK\nEND OF FUNK\nSTART OF GROOVE\nEND OF GROOVE\n\n{after_grooves}\n\
          START OF OPPONENT PATHS\n0\t// Nodes\n0\t// Sections\n0\t// Cops\nEND OF OPPONENT PATHS\n{after_paths}\n\
          0\t// Material modifiers, with the default\n\n0\t// Noncar files\n\n0\t// Dust tables\n\
-         0\t// Network starts\n0\t// Splash files\n1\t// View distance\n{name}.TXT\n"
+         0\t// Network starts\n0\t// Splash files\n{view_distance}{name}.TXT\n"
     );
     text.replace('\n', "\r\n")
 }
 
 const GRID: &str = "0, 0, 0\t// Centre of the front of the grid\n0\t// Its heading\n";
 
-fn first_game_head(name: &str) -> String {
+fn first_game_head(name: &str, is_for_first_demo: bool) -> String {
     // The additional actor is only ever written, by the game's own editor, so it must not be the track's file.
     let additional: String = name.chars().take(6).collect();
+    let actor = format!("{name}.ACT\t// Track actor");
+    let (version, actors) = match is_for_first_demo {
+        true => (4, actor),
+        false => (6, format!("0\t// Model files for low memory\n{actor}\n{actor} for low memory")),
+    };
     format!(
-        "VERSION 6\n\n{GRID}180, 120, 90\t// Timer for each skill\n3\t// Laps\n\
+        "VERSION {version}\n\n{GRID}180, 120, 90\t// Timer for each skill\n3\t// Laps\n\
          20000, 10000, 5000\t// Bonus for all laps\n75000, 50000, 30000\t// Bonus for all pedestrians\n\
          20000, 10000, 5000\t// Bonus for all opponents\n9, 18\t// Width of a checkpoint on the map\n\
          11, 26\t// Its height\n\n0\t// Checkpoints\n\n\
          0\t// Pixelmap files\n0\t// Pixelmap files for low memory\n0\t// Shade table files\n\
          0\t// Material files\n0\t// Material files for low memory\n0\t// Model files\n\
-         0\t// Model files for low memory\n{name}.ACT\t// Track actor\n{name}.ACT\t// Track actor for low memory\n\
-         {additional}_X.ACT\t// Additional actor\n"
+         {actors}\n{additional}_X.ACT\t// Additional actor\n"
     )
 }
 
