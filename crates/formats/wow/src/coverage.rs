@@ -65,12 +65,16 @@ impl Coverage {
         mask(|[column, row]| self.sample(2 * (left + column) + MARGIN + 1, 2 * (top + row) + MARGIN + 1).is_some())
     }
 
-    /// The cells of a chunk that have a neighbour whose middle the surface is not over.
-    pub fn rim(&self, chunk: usize) -> u64 {
+    /// The cells of a chunk that have a neighbour with neither the surface over its middle nor other liquid. `is_wet` is
+    /// asked about cells of the tile alone.
+    pub fn open_rim(&self, chunk: usize, is_wet: impl Fn([usize; 2]) -> bool) -> u64 {
+        let cell_of = |sample: usize| Some(sample.checked_sub(MARGIN)? / 2).filter(|&along| along < TILE_CELLS);
+        let is_open =
+            |(x, y)| self.sample(x, y).is_none() && !cell_of(x).zip(cell_of(y)).is_some_and(|cell| is_wet(cell.into()));
         let [left, top] = first_cell(chunk);
         mask(|[column, row]| {
             let (x, y) = (2 * (left + column) + MARGIN + 1, 2 * (top + row) + MARGIN + 1);
-            [(x - 2, y), (x + 2, y), (x, y - 2), (x, y + 2)].into_iter().any(|(x, y)| self.sample(x, y).is_none())
+            [(x - 2, y), (x + 2, y), (x, y - 2), (x, y + 2)].into_iter().any(is_open)
         })
     }
 

@@ -39,6 +39,12 @@ pub(crate) fn first_cell(chunk: usize) -> [usize; 2] {
     [chunk % TILE_CHUNKS, chunk / TILE_CHUNKS].map(|along| along * CHUNK_CELLS)
 }
 
+/// The chunk that holds a cell of a tile, and the cell's mask there.
+pub(crate) fn in_chunk([column, row]: [usize; 2]) -> (usize, u64) {
+    let chunk = row / CHUNK_CELLS * TILE_CHUNKS + column / CHUNK_CELLS;
+    (chunk, 1 << (row % CHUNK_CELLS * CHUNK_CELLS + column % CHUNK_CELLS))
+}
+
 /// The column and row of each cell whose bit is set in a chunk's mask.
 pub(crate) fn cells(mask: u64) -> impl Iterator<Item = [usize; 2]> + Clone {
     (0..64).filter(move |bit| mask >> bit & 1 != 0).map(|bit| [bit % CHUNK_CELLS, bit / CHUNK_CELLS])

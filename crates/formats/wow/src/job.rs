@@ -11,7 +11,7 @@ use crate::atlas::Atlas;
 use crate::body::Surface;
 use crate::coverage::Coverage;
 use crate::flood::{above_ground, deep, pour, submerged};
-use crate::grid::{CHUNKS, mask};
+use crate::grid::{CHUNKS, in_chunk, mask};
 use crate::liquid::Substance;
 use crate::{BodyFile, Sheet, Tile, TilePlace};
 
@@ -263,7 +263,11 @@ fn flood(tile: &mut Tile, chunk: usize, coverage: &Coverage, id: u16, replace: b
     if sheet.wet != 0 {
         pour(tile, chunk, &sheet);
     }
-    let hanging = if sheet.wet == 0 { 0 } else { deep(&tile.chunks[chunk], &sheet) & coverage.rim(chunk) };
+    let is_wet = |cell| {
+        let (chunk, cell) = in_chunk(cell);
+        tile.wet(chunk) & cell != 0
+    };
+    let hanging = if sheet.wet == 0 { 0 } else { deep(&tile.chunks[chunk], &sheet) & coverage.open_rim(chunk, is_wet) };
     let [flooded, skipped, buried, hanging] = [sheet.wet, skipped, skipped & !shown, hanging].map(u64::count_ones);
     let foreign = if replace { (at_other_heights(tile, chunk, coverage) & !sheet.wet).count_ones() } else { 0 };
     Tally { flooded, drained, skipped, buried, hanging, foreign }

@@ -119,6 +119,8 @@ fn a_flood_that_ends_in_the_air_is_pointed_out() {
     let sandbox = Sandbox::with_samples();
     sandbox.line(0, "wow new high.wlw --rectangle -100,-100,-50,-50 --height 500");
     assert_eq!(codes(&sandbox.line(0, "wow flood high.wlw --tiles wow --dry-run")), ["wow/open-edge"]);
+    let into_the_lake = sandbox.line(0, "wow flood wow/river.wlw --tiles wow --dry-run");
+    assert!(codes(&into_the_lake).is_empty(), "{into_the_lake}");
 }
 
 #[test]
