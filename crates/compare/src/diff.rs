@@ -86,7 +86,14 @@ fn changes_of(matching: &Matching<'_>, old: usize, new: usize) -> Vec<Change> {
         });
     }
     if before.object.opaque != after.object.opaque {
-        changes.push(Change::new(ChangeKind::Changed, Some(address), "data that no property shows in full changed"));
+        let differs = |to: &&Property| before.object.get(&to.name).map(Exact) != Some(Exact(&to.value));
+        let derived = after.object.properties.iter().filter(|property| property.derived).filter(differs);
+        let mut text = "data that no property shows in full changed".to_owned();
+        let signs = some_of(derived.map(|property| &property.name), 4);
+        if !signs.is_empty() {
+            text += &format!(", and with it {signs}");
+        }
+        changes.push(Change::new(ChangeKind::Changed, Some(address), text));
     }
     if before.whole != after.whole && before.identity != Identity::Content {
         let grids = matching.old.document.grid(before.address()).zip(matching.new.document.grid(address));

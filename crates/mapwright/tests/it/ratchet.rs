@@ -30,6 +30,17 @@ fn fix_puts_a_new_hill_into_the_hill_area() {
 }
 
 #[test]
+fn a_copied_tie_needs_only_its_own_list_anew_and_a_diff_says_what_that_changed() {
+    let sandbox = Sandbox::with_samples();
+    let copied = sandbox.line(0, "edit ratchet -o copy copy tie/203 --to 170,101,200");
+    let hint = &copied["findings"][0];
+    assert!(hint["code"] == "ratchet/stale-occlusion" && !hint["advice"].to_string().contains("--all"), "{hint}");
+    sandbox.line(0, "edit ratchet -o narrow do tie/203 set_octants octants=170,101,200");
+    let change = &sandbox.line(1, "diff ratchet narrow")["changes"][0];
+    assert!(change["text"].as_str().unwrap().ends_with("and with it seen_from_octants"), "{change}");
+}
+
+#[test]
 fn a_named_overlay_types_a_class_and_a_broken_one_stops_the_job() {
     let sandbox = Sandbox::with_samples();
     let field = json!({ "Name": "Top Speed", "DataType": "Float", "Offset": 4, "Max": 9 });

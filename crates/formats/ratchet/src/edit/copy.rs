@@ -31,7 +31,9 @@ impl Project {
         let ids: FxHashMap<Id, Id> = self.blocks_on(&nodes).map(|id| (id, fresh.take(&self.file, None))).collect();
         let copy = self.plant(self.graft(self, item, &nodes, self.node(item).parent, &ids)?, outcome)?;
         if let Some(to) = to {
-            self.move_to(self.about_to_move(copy, outcome), DVec3::from_slice(to))?;
+            self.warn_of_tfrags(copy, outcome);
+            self.warn_of_borrowed_lists(copy, outcome);
+            self.move_to(copy, DVec3::from_slice(to))?;
         }
         if item.kind == Kind::Point { self.list_point_after(item.id, copy.id) } else { Ok(()) }
     }

@@ -94,6 +94,16 @@ impl Project {
         }
     }
 
+    /// A copy hid nothing where it was, so only its own lists need work.
+    fn warn_of_borrowed_lists(&self, copy: Item, outcome: &mut Outcome) {
+        for item in self.index.below(copy.node).filter(|below| below.kind.is_occluded()) {
+            let finding =
+                Finding::hint("ratchet/stale-occlusion", "its occlusion list is that of the original's place");
+            let advice = "name it in `mapwright ratchet occlusion PROJECT ADDRESS...`, or bake it in Forge";
+            outcome.findings.push(finding.at(item.address()).advise(advice));
+        }
+    }
+
     fn warn_of_tfrags(&self, item: Item, outcome: &mut Outcome) {
         for tfrag in self.index.below(item.node).filter(|below| below.kind == Kind::Tfrag) {
             let message = "a tfrag is cut for drawing speed, so it can hold faces of its neighbours";
