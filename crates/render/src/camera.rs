@@ -61,7 +61,16 @@ impl Camera {
 
     fn framing(self, scenes: &[&Scene]) -> Self {
         let seen = scenes.iter().flat_map(|scene| scene.placed()).map(|placed| self.extent_of(&placed));
-        let seen = seen.fold(Bounds::EMPTY, Bounds::union);
+        self.fitted_to(seen.fold(Bounds::EMPTY, Bounds::union))
+    }
+
+    /// The same view without perspective, of a box in the scene.
+    pub fn closed_in_on(self, bounds: Bounds) -> Self {
+        self.fitted_to(bounds.transformed(Affine3A::from_mat3(self.axes.transpose())))
+    }
+
+    /// `seen` is along the camera's axes.
+    fn fitted_to(self, seen: Bounds) -> Self {
         if seen.is_empty() {
             return self;
         }

@@ -98,7 +98,7 @@ pub(super) struct SceneFlags {
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     overlay: Vec<String>,
     /// The object that an overlay about one object shows
-    #[arg(long, value_name = "ADDRESS")]
+    #[arg(long, value_name = "ADDRESS", requires = "overlay")]
     focus: Option<String>,
 }
 

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
-use mapwright_core::Result;
 use mapwright_core::files::Backup;
+use mapwright_core::{Address, Result};
 
 use super::arguments::{Opening, SceneFlags, size};
 use super::convert::report_all;
@@ -47,6 +47,9 @@ pub(super) struct PictureFlags {
     /// The size in pixels [default: 1920x1080, or a tile map's own]
     #[arg(long, value_name = "WxH", value_parser = size)]
     size: Option<[u32; 2]>,
+    /// Show only this object and what is around it
+    #[arg(long, value_name = "ADDRESS")]
+    zoom: Option<String>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -63,7 +66,9 @@ impl PictureFlags {
             ViewName::Iso => View::Iso,
             ViewName::Spawn => View::Spawn,
         };
-        self.size.iter().fold(RenderOptions::new().view(view), |options, &[width, height]| options.size(width, height))
+        let mut options = RenderOptions::new().view(view);
+        (options.size, options.zoom) = (self.size, self.zoom.as_deref().map(Address::from));
+        options
     }
 }
 

@@ -46,16 +46,8 @@ pub(crate) fn diff(old: &Location, new: &Location, opener: &Opener) -> Result<Ve
     let projects = open(opener, old).ok().zip(open(opener, new).ok());
     let mut changes =
         projects.map(|(old, new)| mapwright_compare::diff(&*old.document, &*new.document)).unwrap_or_default();
-    let known: BTreeMap<&str, Vec<&Address>> = changes.iter().fold(BTreeMap::new(), |mut known, change| {
-        known.entry(&change.text).or_default().extend(&change.address);
-        known
-    });
-    let is_known = |change: &Change| {
-        let ends_alike = |own: &Address| {
-            known.get(&*change.text).into_iter().flatten().any(|known| known.as_str().ends_with(own.as_str()))
-        };
-        change.address.as_ref().is_some_and(ends_alike)
-    };
+    let known: BTreeSet<_> = changes.iter().filter_map(gist).collect();
+    let is_known = |change: &Change| gist(change).is_some_and(|gist| known.contains(&gist));
     let of_file = |(path, files): &(String, [Option<Location>; 2])| -> Result<Vec<Change>> {
         let bytes = read(files)?;
         let mut own = if bytes[0] == bytes[1] { Vec::new() } else { diff_files(files, opener) };
@@ -66,6 +58,12 @@ pub(crate) fn diff(old: &Location, new: &Location, opener: &Opener) -> Result<Ve
     let by_file = side_by_side([old, new]).par_iter().map(of_file).collect::<Result<Vec<_>>>()?;
     changes.extend(by_file.into_iter().flatten());
     Ok(changes)
+}
+
+/// What a project and one of its files say alike of a change: the words, and any number that ends the address. One's
+/// `map/28` is the other's `record/28`.
+fn gist(change: &Change) -> Option<(&str, Option<u64>)> {
+    Some((&change.text, change.address.as_ref()?.segments().last()?.parse().ok()))
 }
 
 /// The changes between two files that are known to differ, at least one of them. `None` is no file.

@@ -2,6 +2,7 @@
 
 pub(crate) mod folders;
 mod picture;
+mod tint;
 
 use mapwright_compare::{Change, ChangeKind, Conflict, Side};
 use mapwright_core::files::{Location, OutputFile};

@@ -1,14 +1,12 @@
 //! Before, after and the changes, side by side.
 
-use std::sync::Arc;
-
-use glam::{Affine3A, DVec3};
+use glam::Affine3A;
 use mapwright_compare::{Change, ChangeKind};
-use mapwright_core::scene::{Color, Content, Image, Lighting, Marker, Material, Mesh, Node, Role, Scene};
-use mapwright_core::{Address, Area, Error, Findings, Result, Value};
+use mapwright_core::scene::{Color, Content, Image, Marker, Node, Role, Scene};
+use mapwright_core::{Area, Error, Findings, Result, Value};
 use mapwright_render::{Camera, comparison, draw, tiles};
-use rustc_hash::FxHashSet;
 
+use super::tint::{Addresses, Version};
 use crate::{Level, RenderOptions};
 
 const PANEL_SIZE: [u32; 2] = [960, 720];
@@ -47,20 +45,17 @@ impl Level {
             let marked = comparison::with_marked_cells(&picture, [second.width, second.height], marks);
             return comparison::side_by_side(&[("before", &first), ("after", &picture), ("changes", &marked)]);
         }
-        let camera = Camera::new(&[&before, &after], options.view, options.size.unwrap_or(PANEL_SIZE));
+        let mut camera = Camera::new(&[&before, &after], options.view, options.size.unwrap_or(PANEL_SIZE));
+        if let Some(address) = &options.zoom {
+            let bounds = new.surroundings(&after, address).or_else(|_| old.surroundings(&before, address))?;
+            camera = camera.closed_in_on(bounds);
+        }
         let mut marked = after.clone();
+        marked.nodes.extend(tints(&before, &after, &changes));
         for kind in [ChangeKind::Changed, ChangeKind::Moved, ChangeKind::Added, ChangeKind::Removed] {
             let of_kind = || changes.iter().filter(|change| change.kind == kind);
             let scene = if kind == ChangeKind::Removed { &before } else { &after };
-            marked.nodes.extend(tinted(
-                scene,
-                &of_kind().filter_map(|change| change.address.as_ref()).collect(),
-                color_of(kind),
-            ));
-            let places = of_kind()
-                .filter_map(position)
-                .filter(|at| at.len() == 3)
-                .map(|at| scene.native_axes * DVec3::from_slice(&at).as_vec3());
+            let places = of_kind().filter_map(|change| level_of(change).place_in(scene, change.address.as_ref()?));
             let dot = Node::new("change", "", Content::Marker(Marker { role: Role::Entity, color: color_of(kind) }))
                 .as_overlay(true);
             marked.nodes.extend(places.map(|at| dot.clone().placed(Affine3A::from_translation(at))));
@@ -85,6 +80,30 @@ impl Level {
     }
 }
 
+/// An object that stays partly the same, such as a flooded tile, is marked only where it gained or lost something.
+fn tints(before: &Scene, after: &Scene, changes: &[Change]) -> Vec<Node> {
+    use ChangeKind::{Added, Changed, Moved, Removed};
+    let (before, after) = (Version::new(before, after), Version::new(after, before));
+    let objects = |kinds: &[ChangeKind]| -> Addresses<'_> {
+        changes
+            .iter()
+            .filter(|change| kinds.contains(&change.kind))
+            .filter_map(|change| change.address.as_ref())
+            .collect()
+    };
+    let changed = objects(&[Changed, Moved]);
+    let grown = after.partly_shared(&changed);
+    let shrunk = before.partly_shared(&(&changed - &grown));
+    let tints = [
+        after.tint(&(&changed - &(&grown | &shrunk)), color_of(Changed)),
+        after.tint_unshared(&grown, color_of(Changed)),
+        before.tint_unshared(&shrunk, color_of(Removed)),
+        after.tint(&objects(&[Added]), color_of(Added)),
+        before.tint(&objects(&[Removed]), color_of(Removed)),
+    ];
+    tints.concat()
+}
+
 /// The cells to mark for a change. A part, such as a command, is marked where its owner stands.
 fn cells_of(change: &Change, new: &Level, position: Option<Vec<f64>>) -> Vec<(Area, Color)> {
     let cell = |at: &[f64]| Some(Area { x: *at.first()? as u32, y: *at.get(1)? as u32, width: 1, height: 1 });
@@ -103,23 +122,4 @@ fn cells_of(change: &Change, new: &Level, position: Option<Vec<f64>>) -> Vec<(Ar
         .map(Value::numbers)
         .and_then(|from| cell(from.ok()?));
     own.or_else(of_owner).into_iter().chain(left.map(|area| (area, color_of(ChangeKind::Removed)))).collect()
-}
-
-/// Overlays over the polygons of some objects.
-fn tinted(scene: &Scene, addresses: &FxHashSet<&Address>, [red, green, blue, _]: Color) -> Vec<Node> {
-    let material =
-        Arc::new(Material { lighting: Lighting::Full, ..Material::plain("change", [red, green, blue, 170]) });
-    let overlays = scene.meshes().filter_map(|(placed, mesh)| {
-        let is_meant = |address: Option<&Address>| address.is_some_and(|address| addresses.contains(address));
-        let meant = mesh
-            .polygons
-            .iter()
-            .filter(|polygon| is_meant(mesh.source_of(polygon)) || is_meant(placed.owner.address.as_ref()));
-        let polygons: Vec<_> =
-            meant.map(|polygon| mapwright_core::scene::Polygon { material: 0, source: None, ..*polygon }).collect();
-        let (positions, corners) = (!polygons.is_empty()).then(|| (mesh.positions.clone(), mesh.corners.clone()))?;
-        let overlay = Mesh { positions, corners, polygons, materials: vec![material.clone()], ..Mesh::default() };
-        Some(Node::mesh("change", overlay).placed(placed.world).as_overlay(true))
-    });
-    overlays.collect()
 }

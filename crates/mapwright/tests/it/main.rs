@@ -11,6 +11,7 @@ mod faults;
 mod limits;
 mod merge;
 mod merge_laws;
+mod pictures;
 mod promises;
 mod quake;
 mod ratchet;

@@ -101,6 +101,17 @@ fn a_project_differs_by_its_objects_and_by_its_other_files() {
 }
 
 #[test]
+fn what_a_project_and_its_files_both_see_is_said_once() {
+    let sandbox = three_projects();
+    sandbox.line(0, "edit ours add map name=Cellar");
+    sandbox.line(0, "edit ours do project bump_version");
+    sandbox.line(0, "edit ours --map 1 paint region 1,1 5");
+    let changes = texts(&sandbox.line(1, "diff rpgmaker ours"), "changes");
+    let mentions = |word: &str| changes.iter().filter(|line| line.contains(word)).count();
+    assert_eq!(["Cellar", "version_id", "repainted"].map(mentions), [1, 1, 1], "{changes:?}");
+}
+
+#[test]
 fn paintings_that_meet_look_as_if_one_person_had_made_both() {
     let sandbox = three_projects();
     let (left, right) = (paint([2, 2, 3, 3], "A1:0"), paint([5, 3, 3, 3], "A1:0"));

@@ -36,6 +36,7 @@ const COMMANDS: &[(&str, i32, &str)] = &[
     ("edit", 0, "edit rpgmaker -o ours --map 1 --script ours.json"),
     ("edit", 0, "edit rpgmaker -o theirs --map 1 --script theirs.json"),
     ("diff", 1, "diff rpgmaker ours"),
+    ("diff", 1, "diff doom carmageddon"),
     ("merge", 1, "merge rpgmaker ours theirs -o merged"),
     ("merge", 0, "merge rpgmaker ours theirs -o merged --prefer theirs"),
     ("check", 0, "check ratchet keep.map"),
