@@ -152,10 +152,12 @@ impl Canvas<'_> {
         let ([x, y], source) = (cell.map(|n| n as u32), self.source(cell));
         // What a rim was shaped for is gone, and a ceiling without its border can be walked onto.
         let is_rim = || between(plus(cell, [-1, -1]), plus(cell, [1, 1])).any(|near| !self.spots[near].is_copied);
-        let source = source.filter(|_| !is_rim());
+        let shaped_source = source.filter(|_| !is_rim());
         for layer in [Layer::Ground, Layer::Overlay, Layer::Shadow] {
-            let called_for =
-                if layer == Layer::Shadow { tiles.automatic_shadow(x, y) } else { tiles.shaped(layer, x, y) };
+            let (source, called_for) = match layer {
+                Layer::Shadow => (source, tiles.automatic_shadow(x, y)),
+                _ => (shaped_source, tiles.shaped(layer, x, y)),
+            };
             if source.is_none_or(|(placed, from)| value(&placed.room.automatic, layer, from) != called_for) {
                 tiles.set(layer, x, y, called_for);
             }

@@ -71,6 +71,27 @@ fn every_seam_has_the_shape_and_shadow_that_the_editor_gives() {
 }
 
 #[test]
+fn a_shadow_that_was_erased_stays_so_beside_a_door() {
+    const ERASED: u16 = 9;
+    let mut base = sample(Edition::Ace);
+    for room in LANDING..=THRONE {
+        let tiles = &mut base.map_mut(room).unwrap().tiles;
+        for (x, y) in tiles.area().cells() {
+            if tiles.get(Layer::Shadow, x, y) != 0 && tiles.get(Layer::Region, x, y) <= 1 {
+                tiles.set(Layer::Shadow, x, y, 0);
+                tiles.set(Layer::Region, x, y, ERASED);
+            }
+        }
+    }
+    let (project, floors) = run(&base, &seeded(5)).unwrap();
+    for floor in floors {
+        let tiles = &project.map(floor.map).unwrap().tiles;
+        let erased = tiles.area().cells().filter(|&(x, y)| tiles.get(Layer::Region, x, y) == ERASED);
+        assert_eq!(erased.map(|(x, y)| tiles.get(Layer::Shadow, x, y)).max(), Some(0));
+    }
+}
+
+#[test]
 fn stairs_lead_to_every_variant_of_the_next_floor() {
     let (project, floors) =
         run(&tagged(&sample(Edition::Ace), RULESET, "<gateway>"), &Request { variants: 2, ..seeded(1) }).unwrap();
