@@ -46,8 +46,8 @@ impl Carmageddon {
             Self::Preprocess(command) => command.run(report),
             Self::Decipher(texts) => texts.store_as(None, report),
             Self::Encipher { texts, cipher } => {
-                let near = Location::on_disk(&texts.path)?;
-                texts.store_as(cipher.or_else(|| carmageddon::cipher_of_game(&near)).or(Some(Cipher::Two)), report)
+                let cipher = cipher.or_else(|| texts.cipher_of_game()).unwrap_or(Cipher::Two);
+                texts.store_as(Some(cipher), report)
             }
         }
     }
@@ -160,6 +160,12 @@ pub(super) struct Texts {
 }
 
 impl Texts {
+    /// That of the game in which the output will lie, else of the input's.
+    fn cipher_of_game(&self) -> Option<Cipher> {
+        let existing = self.output.iter().flat_map(|output| output.ancestors().find(|path| path.exists()));
+        existing.chain([&*self.path]).find_map(|path| carmageddon::cipher_of_game(&Location::on_disk(path).ok()?))
+    }
+
     fn store_as(self, cipher: Option<Cipher>, report: &mut Report) -> Result<()> {
         let input = Location::on_disk(&self.path)?;
         let target: &Path = self.output.as_deref().unwrap_or(input.path());

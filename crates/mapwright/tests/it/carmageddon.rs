@@ -164,6 +164,16 @@ fn a_race_for_the_first_demo_has_the_demos_version() {
 }
 
 #[test]
+fn a_text_gets_the_cipher_of_the_game_that_it_is_written_into() {
+    let sandbox = Sandbox::new();
+    sandbox.write("DATA/GENERAL.TXT", "0.01\t\t// Hither\r\n35\t\t// Yon\r\n");
+    sandbox.line(0, "carmageddon encipher DATA --cipher demo");
+    sandbox.write("races.txt", "Docks\t// Its name\r\nEND\r\n");
+    sandbox.line(0, "carmageddon encipher races.txt -o DATA/RACES.TXT");
+    assert_eq!(sandbox.line(0, "carmageddon decipher DATA/RACES.TXT")["ciphers"]["RACES.TXT"], "demo");
+}
+
+#[test]
 #[ignore = "needs the corpus"]
 fn the_first_game_shows_a_plain_material_in_its_palette_colour() {
     let sandbox = Sandbox::with_samples();
