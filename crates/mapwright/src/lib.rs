@@ -40,6 +40,7 @@ mod open;
 mod render;
 mod samples;
 mod store;
+mod zoom;
 
 pub use bake::{BakeOptions, Quality};
 pub use compare::Merged;

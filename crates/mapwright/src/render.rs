@@ -2,9 +2,8 @@
 
 use std::path::Path;
 
-use glam::{DVec3, Vec3};
 use mapwright_core::files::{Backup, save_file, save_streamed};
-use mapwright_core::scene::{Bounds, Scene};
+use mapwright_core::scene::Scene;
 use mapwright_core::text::suggestion;
 use mapwright_core::{Address, Error, Finding, Findings, Overlay, Result, SceneRequest};
 use mapwright_render::{Camera, OVERLAYS, View, draw, tiles};
@@ -12,9 +11,6 @@ use mapwright_render::{Camera, OVERLAYS, View, draw, tiles};
 use crate::{Level, Written};
 
 pub(crate) const DEFAULT_SIZE: [u32; 2] = [1920, 1080];
-
-/// The least that a close view shows on each side of its object, in metres.
-const SURROUNDINGS: f64 = 8.0;
 
 /// How to draw a level.
 #[derive(Clone, Debug, Default)]
@@ -96,32 +92,6 @@ impl Level {
             findings.push(warning.in_file(self.location.path()));
         }
         Ok(scene)
-    }
-
-    /// Where an object stands in this level's scene.
-    pub(crate) fn place_in(&self, scene: &Scene, address: &Address) -> Option<Vec3> {
-        let position = self.document.object(address)?.get("position")?.vector::<3>().ok()?;
-        Some(scene.native_axes * DVec3::from(position).as_vec3())
-    }
-
-    /// The box around an object, with enough of the level to tell where it is.
-    pub(crate) fn surroundings(&self, scene: &Scene, address: &Address) -> Result<Bounds> {
-        let address = &self.object(address.as_str())?.address;
-        let is_meant =
-            |other: Option<&Address>| other.is_some_and(|other| other == address || other.below(address).is_some());
-        let shown = scene.meshes().map(|(placed, mesh)| {
-            let is_whole = is_meant(placed.owner.address.as_ref());
-            let polygons = mesh.polygons.iter().filter(|polygon| is_whole || is_meant(mesh.source_of(polygon)));
-            let vertices = polygons.flat_map(|polygon| mesh.vertices_of(polygon));
-            Bounds::around(vertices.map(|&vertex| placed.world.transform_point3(mesh.positions[vertex as usize])))
-        });
-        let shown = shown.fold(Bounds::EMPTY, Bounds::union);
-        let bounds = if shown.is_empty() { Bounds::around(self.place_in(scene, address)) } else { shown };
-        if bounds.is_empty() {
-            return Err(Error::new("usage/option", format!("{address} has no place in the level to zoom in on")));
-        }
-        let margin = (bounds.size() / 4.0).max(Vec3::splat((SURROUNDINGS / scene.metres_per_unit) as f32));
-        Ok(Bounds { min: bounds.min - margin, max: bounds.max + margin })
     }
 
     /// The format's own overlays, and those that any 3D scene has.

@@ -10,8 +10,8 @@ use rustc_hash::FxHashMap;
 use super::arguments::Opening;
 use super::render::PictureFlags;
 use super::report::{Report, Status};
-use crate::Change;
 use crate::compare::folders;
+use crate::{Change, Level};
 
 /// How many changes are spelled out for people, and for how many objects the same one.
 const SHOWN_CHANGES: usize = 2000;
@@ -20,6 +20,7 @@ const SHOWN_REPEATS: usize = 8;
 /// Show what changed between two versions of a level or project
 #[derive(Args)]
 #[command(after_help = "Example:\n  mapwright diff Map001.rvdata2.bak Map001.rvdata2 --image changes.png")]
+#[command(mut_arg("size", |size| size.help("The size of each panel [default: 960x720, or a tile map's own up to 1600]")))]
 pub(super) struct Diff {
     /// The older file or folder
     #[arg(value_name = "A")]
@@ -38,19 +39,18 @@ pub(super) struct Diff {
 
 impl Diff {
     pub fn run(self, report: &mut Report) -> Result<()> {
-        let open = || rayon::join(|| self.opening.options().open(&self.old), || self.opening.options().open(&self.new));
         let changes = match self.opening.folders([&self.old, &self.new])? {
             Some([old, new]) => folders::diff(&old, &new, &self.opening.options().opener()?)?,
             None if self.old == self.new.with_added_extension("bak") => self.since_backup()?,
             None => {
-                let (old, new) = open();
-                old?.diff(&new?)?
+                let (old, new) = self.versions()?;
+                old.diff(&new)?
             }
         };
         show(&changes, report);
         if let Some(output) = &self.image {
-            let (old, new) = open();
-            let picture = old?.picture_of_changes(&new?, &self.picture.options(), &mut report.findings)?;
+            let (old, new) = self.versions()?;
+            let picture = old.picture_of_changes(&new, &self.picture.options(), &mut report.findings)?;
             save_file(output, &picture.png(), Backup::None)?;
             report.files(std::slice::from_ref(output));
         }
@@ -58,6 +58,15 @@ impl Diff {
             report.status = Status::Found;
         }
         Ok(())
+    }
+
+    fn versions(&self) -> Result<(Level, Level)> {
+        match rayon::join(|| self.opening.options().open(&self.old), || self.opening.options().open(&self.new)) {
+            (Err(error), Ok(_)) | (Ok(_), Err(error)) if error.finding().code == "level/unknown" => {
+                Err(error.advise("only the other version has it, so there is nothing to compare; `render` draws it"))
+            }
+            (old, new) => Ok((old?, new?)),
+        }
     }
 
     /// A file opens with the other files of its level and its backup does not, so both are taken alone.

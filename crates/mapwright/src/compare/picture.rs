@@ -4,9 +4,10 @@ use glam::Affine3A;
 use mapwright_compare::{Change, ChangeKind};
 use mapwright_core::scene::{Color, Content, Image, Marker, Node, Role, Scene};
 use mapwright_core::{Area, Error, Findings, Result, Value};
-use mapwright_render::{Camera, comparison, draw, tiles};
+use mapwright_render::{Camera, View, comparison, draw, tiles};
 
 use super::tint::{Addresses, Version};
+use crate::zoom::around_specks;
 use crate::{Level, RenderOptions};
 
 const PANEL_SIZE: [u32; 2] = [960, 720];
@@ -45,21 +46,23 @@ impl Level {
             let marked = comparison::with_marked_cells(&picture, [second.width, second.height], marks);
             return comparison::side_by_side(&[("before", &first), ("after", &picture), ("changes", &marked)]);
         }
-        let mut camera = Camera::new(&[&before, &after], options.view, options.size.unwrap_or(PANEL_SIZE));
-        if let Some(address) = &options.zoom {
-            let bounds = new.surroundings(&after, address).or_else(|_| old.surroundings(&before, address))?;
-            camera = camera.closed_in_on(bounds);
-        }
-        let mut marked = after.clone();
-        marked.nodes.extend(tints(&before, &after, &changes));
+        let mut marks = Scene { nodes: tints(&before, &after, &changes), ..Scene::new("changes", 1.0) };
         for kind in [ChangeKind::Changed, ChangeKind::Moved, ChangeKind::Added, ChangeKind::Removed] {
             let of_kind = || changes.iter().filter(|change| change.kind == kind);
             let scene = if kind == ChangeKind::Removed { &before } else { &after };
             let places = of_kind().filter_map(|change| level_of(change).place_in(scene, change.address.as_ref()?));
             let dot = Node::new("change", "", Content::Marker(Marker { role: Role::Entity, color: color_of(kind) }))
                 .as_overlay(true);
-            marked.nodes.extend(places.map(|at| dot.clone().placed(Affine3A::from_translation(at))));
+            marks.nodes.extend(places.map(|at| dot.clone().placed(Affine3A::from_translation(at))));
         }
+        let close_view = match &options.zoom {
+            Some(address) => Some(new.surroundings(&after, address).or_else(|_| old.surroundings(&before, address))?),
+            None => around_specks(&marks, &after).filter(|_| options.view != View::Spawn),
+        };
+        let camera = Camera::new(&[&before, &after], options.view, options.size.unwrap_or(PANEL_SIZE));
+        let camera = close_view.into_iter().fold(camera, Camera::closed_in_on);
+        let mut marked = after.clone();
+        marked.nodes.extend(marks.nodes);
         let [before, after, marked] = [&before, &after, &marked].map(|scene| draw(scene, &camera, &[]));
         comparison::side_by_side(&[("before", &before?), ("after", &after?), ("changes", &marked?)])
     }

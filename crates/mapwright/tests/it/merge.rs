@@ -109,6 +109,8 @@ fn what_a_project_and_its_files_both_see_is_said_once() {
     let changes = texts(&sandbox.line(1, "diff rpgmaker ours"), "changes");
     let mentions = |word: &str| changes.iter().filter(|line| line.contains(word)).count();
     assert_eq!(["Cellar", "version_id", "repainted"].map(mentions), [1, 1, 1], "{changes:?}");
+    let refusal = &sandbox.line(2, "diff rpgmaker ours --map Cellar")["findings"][0];
+    assert!(refusal["advice"].as_str().unwrap().starts_with("only the other version"), "{refusal}");
 }
 
 #[test]

@@ -57,3 +57,14 @@ fn liquid_that_comes_or_goes_is_marked_without_the_ground_of_its_tile() {
         assert!(in_the_lake[0] > 160 && (in_the_lake[1] < 130) == is_red, "{versions}: {in_the_lake:?}");
     }
 }
+
+#[test]
+fn a_change_that_would_be_a_speck_is_shown_from_close_by() {
+    let sandbox = Sandbox::with_samples();
+    sandbox.line(0, "convert doom/keep.wad old.map");
+    sandbox.line(0, "edit old.map add room min=30000,0,30000 max=30064,64,30064 texture=BRICK.png");
+    sandbox.line(0, "edit old.map -o new.map add room min=-30000,0,0 max=-29800,64,200 texture=BRICK.png");
+    sandbox.line(1, "diff old.map new.map --image changes.png --view top --size 200x200");
+    let is_green = |&&[red, green, blue, _]: &&[u8; 4]| green > 150 && green > red && green > blue;
+    assert!(picture(&sandbox, "changes.png").pixels().iter().filter(is_green).count() > 1500);
+}
