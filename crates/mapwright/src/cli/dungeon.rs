@@ -3,13 +3,14 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use mapwright_core::Result;
 use mapwright_core::files::{Backup, save_file};
 use mapwright_core::text::counted;
+use mapwright_core::{Result, Severity};
 use mapwright_dungeon::{Floor, Request};
 
 use super::arguments::{Opening, Saving};
 use super::report::Report;
+use crate::check::new_faults;
 
 /// Generate dungeon floors from the rooms of an RPG Maker project
 #[derive(Args)]
@@ -48,7 +49,10 @@ impl Dungeon {
     pub fn run(self, report: &mut Report) -> Result<()> {
         let Self { ruleset, seed, variants, force, .. } = self;
         let request = Request { ruleset, seed, variants, force, ..Request::default() };
-        let dungeon = self.opening.open(&self.project, report)?.dungeon(&request, &mut report.findings)?;
+        let project = self.opening.open(&self.project, report)?;
+        let dungeon = project.dungeon(&request, &mut report.findings)?;
+        let faults = new_faults(&project, &dungeon.level);
+        report.findings.extend(faults.into_iter().filter(|fault| fault.severity == Severity::Warning));
         let preview = self.preview.as_ref().map(|_| dungeon.preview(&mut report.findings)).transpose()?;
         let mut files =
             if self.dry_run { Vec::new() } else { self.saving.save(&dungeon.level, self.output.as_deref())? };

@@ -23,16 +23,22 @@ fn a_copy_gets_the_floors_and_an_edited_floor_is_not_replaced() {
 #[test]
 fn the_gateway_is_named_and_can_be_entered_at_its_corner() {
     let sandbox = Sandbox::with_samples();
-    let maps = sandbox.line(0, "list rpgmaker --kind map")["objects"].clone();
-    let note_of = |address: &str| sandbox.line(0, &format!("list rpgmaker {address}/settings")).to_string();
-    let mut addresses = maps.as_array().unwrap().iter().map(|map| map["address"].as_str().unwrap());
-    let ruleset = addresses.find(|address| note_of(address).contains("<dungeon:")).unwrap();
-    sandbox.json(0, &["edit", "rpgmaker", "set", &format!("{ruleset}/settings"), "note=<dungeon: crypt>\n<gateway>"]);
+    sandbox.json(0, &["edit", "rpgmaker", "set", "map/4/settings", "note=<dungeon: crypt><gateway>"]);
     let gateway = &sandbox.line(0, "dungeon rpgmaker")["gateway"];
     assert!(sandbox.line(0, &format!("list rpgmaker map/{gateway}")).to_string().contains("gateway"));
     let transfer = format!("add command page=event/2/page/1 code=201 parameters=[0,{gateway},0,0,0,0]");
     sandbox.line(0, &format!("edit rpgmaker --map 2 {transfer}"));
     sandbox.line(0, "check rpgmaker --strict");
+}
+
+#[test]
+fn stairs_that_lead_into_a_wall_are_reported_at_once() {
+    let sandbox = Sandbox::with_samples();
+    let warns = |tag: &str| {
+        sandbox.json(0, &["edit", "rpgmaker", "set", "map/4/settings", &format!("note=<dungeon: crypt>{tag}")]);
+        codes(&sandbox.line(0, "dungeon rpgmaker --dry-run")).contains(&"rpgmaker/transfer-into-wall")
+    };
+    assert_eq!(["<above: 1, 5, 15>", "<above: 2, 1, 1>"].map(warns), [false, true]);
 }
 
 #[test]
