@@ -87,10 +87,10 @@ pub(super) fn show(changes: &[Change], report: &mut Report) {
     for change in changes {
         let (count, total) = (seen.entry(&change.text).or_default(), repeats[&change.text]);
         *count += 1;
-        match *count {
-            SHOWN_REPEATS if total > SHOWN_REPEATS => lines.push(format!("{change}; so for {} more", total - *count)),
-            ..=SHOWN_REPEATS => lines.push(change.to_string()),
-            _ => {}
+        if *count <= SHOWN_REPEATS || total == SHOWN_REPEATS + 1 {
+            lines.push(change.to_string());
+        } else if *count == SHOWN_REPEATS + 1 {
+            lines.push(format!("and {} more with \"{}\"; `--json` lists all", total - SHOWN_REPEATS, change.text));
         }
     }
     lines.iter().take(SHOWN_CHANGES).for_each(|line| report.line(line));
