@@ -145,7 +145,8 @@ impl Level {
         let level = editable.with_document(document);
         let named: BTreeSet<&Address> = operations.iter().filter_map(Operation::address).collect();
         let followed = named.into_iter().filter_map(|from| Some((from.clone(), outcome.follow(from)?)));
-        let renumbered = followed.filter(|(from, to)| from != to).collect();
+        // An address that is new names what an operation made, and that had no other before.
+        let renumbered = followed.filter(|(from, to)| from != to && editable.document.object(from).is_some()).collect();
         let findings = self.about_this(std::mem::take(&mut outcome.findings)).collect();
         Ok(Edited {
             level,

@@ -36,6 +36,17 @@ fn reminders_come_only_when_they_apply() {
 }
 
 #[test]
+fn what_a_script_adds_and_then_names_is_not_said_to_be_renumbered() {
+    let sandbox = Sandbox::with_samples();
+    let add = r#"{"op": "add", "kind": "page", "values": {"event": "event/1"}}"#;
+    let set = r#"{"op": "set", "address": "event/1/page/2", "values": {"through": true}}"#;
+    sandbox.write("page.json", format!(r#"{{"version": 1, "operations": [{add}, {set}]}}"#));
+    let report = sandbox.line(0, "edit rpgmaker --map 1 --script page.json");
+    assert_eq!(report["created"].to_string(), r#"["event/1/page/2"]"#);
+    assert_eq!(report["renumbered"].to_string(), "[]");
+}
+
+#[test]
 fn a_packed_game_draws_as_its_folder_does() {
     let sandbox = Sandbox::with_samples();
     sandbox.line(0, "pack rpgmaker game/Game.rgss3a");
@@ -97,4 +108,6 @@ fn the_stairs_of_a_dungeon_leave_the_games_variables_alone() {
     assert!([variable(), variable()].iter().all(|findings| findings.contains("variable 20")));
     sandbox.line(0, "edit rpgmaker set map/1/event/5/page/1/command/1 code=122 parameters=[19,20,1,0,1]");
     assert!(variable().contains("variable 18"));
+    sandbox.line(0, "edit rpgmaker set map/1/event/5/page/1/command/1 parameters=[1,20,0,0,0]");
+    assert!(variable().contains("variable 20"), "clearing a range is no use of it");
 }

@@ -12,9 +12,11 @@ const CONTROL_VARIABLES: i32 = 122;
 /// The ids of the variables that a command stores in.
 fn written_by(command: Command<'_>) -> Option<[i32; 2]> {
     let parameter = |index| command.parameter(index).int();
+    // Title screens set a hundred variables to 0 at once, whether the game has a use for them or not.
+    let clears_many = || parameter(0) != parameter(1) && [2, 3, 4].map(parameter) == [0; 3];
     match command.code() {
         INPUT_NUMBER => Some([parameter(0); 2]),
-        CONTROL_VARIABLES => Some([parameter(0), parameter(1)]),
+        CONTROL_VARIABLES if !clears_many() => Some([parameter(0), parameter(1)]),
         _ => None,
     }
 }
