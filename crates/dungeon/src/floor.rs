@@ -8,9 +8,9 @@ use crate::placement::{self, Placed};
 use crate::population::{self, Present};
 use crate::room::Room;
 use crate::rules::Rules;
-use crate::survey::{self, Part, Plane, between, plus, step, value};
-use crate::walk::Terrain;
-use crate::{Cell, assign, canvas};
+use crate::survey::{self, Part, Plane, between, plus, value};
+use crate::walk::{Obstacle, Terrain};
+use crate::{Cell, assign, canvas, proof};
 
 /// How often a floor is tried before its rules count as impossible.
 const ATTEMPTS: usize = 300;
@@ -73,9 +73,12 @@ fn attempt<'a>(
         terrain.add(plus(cell, placed.origin), event.obstacle);
         taken[plus(cell, placed.origin)] = true;
     }
+    // Some ceilings can be walked on, but they are no place for stairs, and a way over them is none.
+    let parts = survey::parts(&tiles);
+    parts.cells().filter(|&cell| parts[cell] != Part::Open).for_each(|cell| terrain.add(cell, Obstacle::Solid));
     let start = stairs_in(&rooms[sketch.start], &terrain, &mut taken, random)?;
     let exit = stairs_in(&rooms[sketch.exit], &terrain, &mut taken, random)?;
-    prove(&rooms, &terrain, [start, exit])?;
+    proof::prove(&rooms, &terrain, [start, exit])?;
     Ok(Built { tiles, rooms, events, start, exit })
 }
 
@@ -114,36 +117,4 @@ fn stairs_in(
         .ok_or_else(|| format!("{} has no free cell for stairs", placed.room.label))?;
     taken[cell] = true;
     Ok(cell)
-}
-
-/// One walk must reach both stairs, every door and most of every room. It may not cross stairs, which lead away.
-fn prove(rooms: &[Placed<'_>], terrain: &Terrain<'_>, stairs: [Cell; 2]) -> Result<(), String> {
-    let steps_off = |cell: Cell| {
-        let ways = Direction::ALL
-            .into_iter()
-            .filter(move |&way| terrain.is_open(cell, way) && terrain.is_open(step(cell, way, 1), way.opposite()));
-        ways.map(move |way| step(cell, way, 1)).filter(move |next| !stairs.contains(next))
-    };
-    let mut reached = Plane::new(terrain.obstacles.size, false);
-    // Some ceilings can be walked on, but a way over them is none.
-    let parts = survey::parts(terrain.tiles);
-    parts.cells().for_each(|cell| reached[cell] = parts[cell] != Part::Open || stairs.contains(&cell));
-    terrain.flood(steps_off(stairs[0]).next().ok_or("the start is shut in")?, &mut reached);
-    let is_cut_off = |placed: &&Placed<'_>| {
-        let is_reached = |cell: Cell| reached[plus(cell, placed.origin)];
-        let cells = placed.room.main.iter().filter(|&&cell| !placed.is_walled_up(cell));
-        cells.clone().filter(|&&cell| is_reached(cell)).count() * 2 < cells.count()
-            || !placed.doors.iter().all(|door| door.lanes().any(is_reached))
-    };
-    if let Some(placed) = rooms.iter().find(is_cut_off) {
-        return Err(format!(
-            "one cannot walk into and through {}; see to the tiles' passage, or tag an event that opens `<passable>`",
-            placed.room.label
-        ));
-    }
-    if steps_off(stairs[1]).any(|cell| reached[cell] && parts[cell] == Part::Open) {
-        Ok(())
-    } else {
-        Err("the exit cannot be reached".to_owned())
-    }
 }

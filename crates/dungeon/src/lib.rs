@@ -11,6 +11,7 @@ mod layout;
 mod ownership;
 mod placement;
 mod population;
+mod proof;
 mod room;
 mod rules;
 mod stairs;
@@ -93,7 +94,7 @@ pub fn generate(project: &mut Project, request: &Request, findings: &mut Finding
         return Err(Error::new("dungeon/edition", "dungeons are made for VX Ace, MV and MZ only"));
     }
     let (mut rules, rooms) = rules::read(project, request.ruleset.as_deref(), findings)?;
-    if request.variants > 1 {
+    if request.variants > 1 && rules.variable.is_none() {
         rules.variable = Some(variable::choose(project, &rules, findings));
     }
     let ids = store::reserve(project, &rules, request)?;

@@ -50,7 +50,8 @@ pub(crate) fn reserve(project: &mut Project, rules: &Rules, request: &Request) -
     let mut ids = Vec::new();
     for place in places {
         let name = title(project, rules, place);
-        let name = if request.variants > 1 && place != GATEWAY { format!("{name}-{}", place.1) } else { name };
+        // The first variant has no number, since a run without variants may have named it.
+        let name = if place.1 > 1 { format!("{name}-{}", place.1) } else { name };
         ids.push(kept(place).map_or_else(|| project.add_map(&name, rules.id, blank(rules)), Ok)?);
     }
     Ok(Ids { gateway: rules.has_gateway.then(|| ids.pop()).flatten(), floors: ids })

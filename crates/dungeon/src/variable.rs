@@ -8,14 +8,14 @@ use crate::rules::Rules;
 
 const USUAL: u32 = FIRST_VARIABLES;
 
-/// The ruleset's, else the usual one if it is free, else the last that is.
+/// For a ruleset that names none: the usual one if it is free, else the last that is.
 pub(crate) fn choose(project: &Project, rules: &Rules, findings: &mut Findings) -> u32 {
     let used = project.variables_in_use(|map| Mark::read(project, map, &rules.name).is_some());
     let is_free = |variable: &u32| used.get(*variable as usize) != Some(&true);
-    let candidates = [USUAL].into_iter().chain((1..used.len() as u32).rev());
-    let variable = rules.variable.or_else(|| candidates.into_iter().find(is_free)).unwrap_or(USUAL);
+    let mut candidates = [USUAL].into_iter().chain((1..used.len() as u32).rev());
+    let variable = candidates.find(is_free).unwrap_or(USUAL);
     let message = format!("the stairs draw a variant into game variable {variable}");
-    let finding = match is_free(&variable) || rules.variable.is_some() {
+    let finding = match is_free(&variable) {
         true => Finding::hint("dungeon/variable", message),
         false => Finding::warning("dungeon/variable", message + ", which the game uses too, as it does all others"),
     };

@@ -8,7 +8,13 @@ use mapwright_rpgmaker::{Layer, Priority, Project, Tiles};
 /// Each step with the flag that blocks leaving that way, and the one that blocks entering.
 const STEPS: [([i32; 2], u16, u16); 4] = [([0, 1], 1, 8), ([-1, 0], 2, 4), ([1, 0], 4, 2), ([0, -1], 8, 1)];
 
-fn reachable(project: &Project, floor: &Floor) -> HashSet<[i32; 2]> {
+/// The cells that one gets to from `start`, going on only from those for which `goes_on` holds.
+fn reachable(
+    project: &Project,
+    floor: &Floor,
+    start: [i32; 2],
+    goes_on: impl Fn([i32; 2]) -> bool,
+) -> HashSet<[i32; 2]> {
     let map = project.map(floor.map).unwrap();
     let tileset = project.tileset(map.tileset_id()).unwrap();
     let events: HashMap<[i32; 2], bool> = map
@@ -25,7 +31,7 @@ fn reachable(project: &Project, floor: &Floor) -> HashSet<[i32; 2]> {
             && part(map.tiles.get(Layer::Ground, x as u32, y as u32)) == '.'
             && flags.iter().find(|&flags| flags & 0x10 == 0).is_some_and(|flags| flags & bit == 0)
     };
-    let (mut seen, mut pending) = (HashSet::from([floor.start]), vec![floor.start]);
+    let (mut seen, mut pending) = (HashSet::from([start]), vec![start]);
     while let Some(from) = pending.pop() {
         for ([dx, dy], leaving, entering) in STEPS {
             let to = [from[0] + dx, from[1] + dy];
@@ -33,7 +39,7 @@ fn reachable(project: &Project, floor: &Floor) -> HashSet<[i32; 2]> {
                 && passes(to, entering)
                 && events.get(&to) != Some(&true)
                 && seen.insert(to)
-                && to != floor.exit
+                && goes_on(to)
             {
                 pending.push(to);
             }
@@ -51,14 +57,27 @@ fn part(id: u16) -> char {
     }
 }
 
+/// From any hallway that enters a room one gets to all the others, without leaving it or stepping on stairs.
+fn assert_crossable(project: &Project, floor: &Floor, room: &PlacedRoom, seen: &HashSet<[i32; 2]>, context: &str) {
+    let inside: HashSet<[i32; 2]> = room.area.cells().map(|(x, y)| [x as i32, y as i32]).collect();
+    let beside = inside.iter().flat_map(|[x, y]| STEPS.map(|([dx, dy], ..)| [x + dx, y + dy]));
+    let hallways: Vec<[i32; 2]> = beside.filter(|cell| seen.contains(cell) && !inside.contains(cell)).collect();
+    let goes_on =
+        |cell| (inside.contains(&cell) || hallways.contains(&cell)) && ![floor.start, floor.exit].contains(&cell);
+    let across = reachable(project, floor, *hallways.iter().min().unwrap(), goes_on);
+    assert!(hallways.iter().all(|cell| across.contains(cell)), "{context}: {room:?} cannot be crossed");
+}
+
 pub fn assert_sound(project: &Project, floor: &Floor, context: &str) {
-    let (tiles, seen) = (&project.map(floor.map).unwrap().tiles, reachable(project, floor));
+    let (tiles, seen) =
+        (&project.map(floor.map).unwrap().tiles, reachable(project, floor, floor.start, |cell| cell != floor.exit));
     assert!(floor.start != floor.exit && seen.contains(&floor.exit), "{context}: no way to the exit");
     for room in &floor.rooms {
         assert!(
             room.area.cells().filter(|&(x, y)| seen.contains(&[x as i32, y as i32])).count() > 8,
             "{context}: {room:?} is shut off"
         );
+        assert_crossable(project, floor, room, &seen, context);
     }
     // A real room may have flaws of its own, but a floor must add none.
     let broken = broken_walls(tiles);

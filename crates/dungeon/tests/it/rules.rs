@@ -1,5 +1,5 @@
 use mapwright_core::json::json;
-use mapwright_rpgmaker::{Event, Layer, Position, Reference};
+use mapwright_rpgmaker::{Event, Graphic, Layer, Position, Priority, Reference, Trigger};
 
 use super::*;
 
@@ -92,6 +92,20 @@ fn a_shadow_that_was_erased_stays_so_beside_a_door() {
 }
 
 #[test]
+fn stairs_may_not_divide_a_room_though_a_loop_leads_around() {
+    let mut base = tagged(&sample(Edition::Ace), RULESET, "<layout: ring> <floors: 1>");
+    assert!(run(&base, &seeded(1)).is_ok());
+    let room = base.map_mut(LANDING).unwrap();
+    let [x, y] = room.events().find(|(_, event)| event.name().contains("<stairs>")).unwrap().1.position();
+    for row in [-2, -1, 1, 2] {
+        let mut post = Event::new(Edition::Ace, "Post", [x, y + row]);
+        post.set_page(0, &Graphic::None, Priority::Same, Trigger::PlayerTouch);
+        room.add_event(post);
+    }
+    assert!(failure(&base).contains("into and through map 5 (Landing)"));
+}
+
+#[test]
 fn stairs_lead_to_every_variant_of_the_next_floor() {
     let (project, floors) =
         run(&tagged(&sample(Edition::Ace), RULESET, "<gateway>"), &Request { variants: 2, ..seeded(1) }).unwrap();
@@ -116,6 +130,25 @@ fn a_second_run_replaces_its_own_maps_unless_they_were_edited() {
     edited.map_mut(floors[1].map).unwrap().tiles.set(Layer::Region, 0, 0, 1);
     assert!(failure(&edited).contains("edited since: map 18 (Catacombs B2)"));
     assert!(run(&edited, &Request { force: true, ..seeded(1) }).is_ok());
+}
+
+#[test]
+fn variants_that_are_added_later_are_named_like_the_rest() {
+    let first = run(&tagged(&sample(Edition::Ace), RULESET, "<floors: 1>"), &seeded(1)).unwrap().0;
+    let (project, floors) =
+        run(&tagged(&first, RULESET, "<floors: 2>"), &Request { variants: 2, ..seeded(1) }).unwrap();
+    let names: Vec<String> = floors.iter().map(|floor| project.map_name(floor.map)).collect();
+    assert_eq!(names, ["Catacombs B1", "Catacombs B1-2", "Catacombs B2", "Catacombs B2-2"]);
+}
+
+#[test]
+fn a_variable_that_the_ruleset_names_needs_no_hint() {
+    let hints = |tags| {
+        let (mut project, mut findings) = (tagged(&sample(Edition::Ace), RULESET, tags), Findings::default());
+        generate(&mut project, &Request { variants: 2, ..seeded(1) }, &mut findings).unwrap();
+        findings.iter().filter(|finding| finding.code == "dungeon/variable").count()
+    };
+    assert_eq!([hints(""), hints("<variable: 7>")], [1, 0]);
 }
 
 #[test]
