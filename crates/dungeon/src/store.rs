@@ -2,7 +2,7 @@
 
 use mapwright_core::text::some_of;
 use mapwright_core::{Address, Error, Finding, Findings, Progress, Result};
-use mapwright_rpgmaker::{MOST_MAPS, Map, Project, Tiles};
+use mapwright_rpgmaker::{Event, MOST_MAPS, Map, Project, Tiles};
 
 use crate::floor::Built;
 use crate::ownership::{self, Mark};
@@ -92,6 +92,11 @@ pub(crate) fn write(
         map.add_event(stairs::gateway(floors, rules)?);
         project.put_map(id, map);
         ownership::mark(project, &rules.name, [id, GATEWAY.0, GATEWAY.1])?;
+    }
+    let has_commands = |stairs: &Event| stairs.pages().any(|page| page.commands().next().is_some());
+    if rules.below.is_none() && !rules.stairs[1].as_ref().is_some_and(has_commands) {
+        let hint = Finding::hint("dungeon/last-stairs", "the last floor's stairs down lead nowhere");
+        findings.push(hint.at(Address::new("map", rules.id)).advise("add `<below: MAP, X, Y>` to the ruleset"));
     }
     if rules.stairs.iter().any(Option::is_none) {
         let hint =

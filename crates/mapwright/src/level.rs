@@ -81,8 +81,9 @@ impl Level {
             if levels.is_empty() && self.location.stem().eq_ignore_ascii_case(name) {
                 return Ok(self.clone());
             }
-            let error = Error::new("level/unknown", format!("`{name}` is not the name of one level"))
-                .in_file(self.location.path());
+            let is_shared = levels.iter().any(|level| level.title.trim().to_lowercase() == name.trim().to_lowercase());
+            let problem = if is_shared { "several levels are called" } else { "there is no level" };
+            let error = Error::new("level/unknown", format!("{problem} `{name}`")).in_file(self.location.path());
             let labels: Vec<String> = levels.iter().map(level_label).collect();
             return Err(error.advise("leave out `--map`").suggest(name, labels.iter().map(String::as_str)));
         };

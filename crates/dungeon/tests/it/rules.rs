@@ -142,13 +142,17 @@ fn variants_that_are_added_later_are_named_like_the_rest() {
 }
 
 #[test]
-fn a_variable_that_the_ruleset_names_needs_no_hint() {
+fn a_default_gets_a_hint_until_the_ruleset_says_otherwise() {
     let hints = |tags| {
-        let (mut project, mut findings) = (tagged(&sample(Edition::Ace), RULESET, tags), Findings::default());
+        let (mut project, mut findings) = (sample(Edition::Ace), Findings::default());
+        let ruleset = project.map(RULESET).unwrap();
+        let mut bare = ruleset.with_tiles(ruleset.tiles.clone());
+        bare.set_note(&format!("{} {tags}", ruleset.note().replace("<below", "<once")));
+        project.put_map(RULESET, bare);
         generate(&mut project, &Request { variants: 2, ..seeded(1) }, &mut findings).unwrap();
-        findings.iter().filter(|finding| finding.code == "dungeon/variable").count()
+        ["dungeon/variable", "dungeon/last-stairs"].map(|code| findings.contains(code))
     };
-    assert_eq!([hints(""), hints("<variable: 7>")], [1, 0]);
+    assert_eq!([hints(""), hints("<variable: 7> <below: 1, 5, 15>")], [[true; 2], [false; 2]]);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod project;
 mod references;
+mod transfers;
 
 use mapwright_core::{Finding, Findings};
 use rayon::prelude::*;
@@ -62,6 +63,9 @@ impl Checker<'_> {
         self.settings(map).into_iter().for_each(|finding| report(Part::Settings, finding));
         self.cells(map, &mut report);
         events(map, &mut report);
+        for (id, event) in map.events() {
+            self.blocked_exit(map, event).into_iter().for_each(|finding| report(Part::Event(id), finding));
+        }
         for target in objects::parts(self.level, id) {
             let found = match (target.kind(), self.level.value(target)) {
                 ("page", Some(value)) => self.page(Page { edition: map.edition(), value }),

@@ -5,10 +5,7 @@ use mapwright_core::{Finding, Severity};
 use super::Checker;
 use crate::model::Database;
 use crate::objects::Target;
-use crate::{
-    Autotile, Command, Direction, Edition, Event, Flags, Graphic, Layer, Map, Position, Priority, Reference, Tile,
-    Tileset,
-};
+use crate::{Command, Edition, Map, Reference};
 
 impl Checker<'_> {
     /// `map` is the one that the command runs on, if that is known.
@@ -61,61 +58,4 @@ impl Checker<'_> {
             if self.level.is_file() { finding } else { finding.in_file(self.level.project.root().path()) }
         })
     }
-
-    pub(super) fn arrival(&self, Position { map: id, cell: [x, y] }: Position, on_foot: bool) -> Option<Finding> {
-        let project = &self.level.project;
-        if !project.has_map(id) {
-            // A lone map has no project to ask.
-            return project.database_file(Database::MapInfos).is_some().then(|| {
-                Finding::error("rpgmaker/missing-map", format!("it leads to map {id}, which does not exist"))
-                    .advise("the game stops when this runs; choose another map")
-            });
-        }
-        let map = project.map(id).ok()?;
-        if !map.tiles.contains(x, y) {
-            let message = format!("it leads to {x},{y} on map {id}, which is only {}x{}", map.size()[0], map.size()[1]);
-            return Some(Finding::error("rpgmaker/transfer-off-map", message).advise("choose a cell of that map"));
-        }
-        let obstacle = on_foot.then(|| self.obstacle(map, [x, y]))??;
-        let message = format!("it leads to {x},{y} on map {id}, which is {obstacle}");
-        let finding = Finding::warning("rpgmaker/transfer-into-wall", message);
-        Some(finding.advise("choose a passable cell, unless an event moves the player on"))
-    }
-
-    /// What keeps a player from leaving a cell, if the tileset is known.
-    fn obstacle(&self, map: &Map, position: [i32; 2]) -> Option<&'static str> {
-        let tileset = match self.tilesets.get(&map.tileset_id()) {
-            Some(known) => known.as_ref()?,
-            None => &self.level.project.tileset(map.tileset_id())?,
-        };
-        let pages = map.events().filter(|(_, event)| event.position() == position).flat_map(|(_, event)| event.pages());
-        let mut floors =
-            pages.filter(|page| page.priority() == Priority::Below).filter_map(|page| match page.graphic() {
-                Graphic::Tile(id) => Some(Some(id)),
-                _ => None,
-            });
-        let cell = position.map(|number| number as u32);
-        let is_open = |floor| Direction::ALL.iter().any(|&side| tileset.is_open(&map.tiles, cell, side, floor));
-        if floors.any(is_open) {
-            return None;
-        }
-        if !is_open(None) {
-            return Some("blocked on all sides");
-        }
-        // The top of a wall is open only to more of itself. It is also what plateaus are made of, and those have exits.
-        let top = wall_top(map, tileset, position)?;
-        let is_exit = |event: &Event| event.references().iter().any(|to| matches!(to, Reference::Transfer(_)));
-        let mut events_on_it =
-            map.events().map(|(_, event)| event).filter(|event| wall_top(map, tileset, event.position()) == Some(top));
-        (!events_on_it.any(is_exit)).then_some("the top of a wall, with no exit on it")
-    }
-}
-
-/// The tile of a cell without its shape, if that is the bare top of a wall.
-fn wall_top(map: &Map, tileset: &Tileset, [x, y]: [i32; 2]) -> Option<Tile> {
-    const ALONE: u16 = 46;
-    let layers = Layer::of_tiles(map.edition()).iter().rev().filter(|_| map.tiles.contains(x, y));
-    let mut tiles = layers.filter_map(|&layer| map.tiles.tile(layer, x as u32, y as u32));
-    let top = Tile { shape: ALONE, ..tiles.find(|tile| !tileset.flags(tile.id()).has(Flags::STAR))? };
-    (top.autotile() == Some(Autotile::WallTop) && tileset.flags(top.id()).blocks(Direction::Up)).then_some(top)
 }

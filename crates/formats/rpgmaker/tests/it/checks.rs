@@ -48,6 +48,23 @@ fn the_top_of_a_wall_is_a_plateau_once_an_exit_is_on_it() {
 }
 
 #[test]
+fn an_exit_in_a_wall_must_start_when_it_is_walked_against() {
+    let is_blocked = |position: [i32; 2], priority: &str| {
+        let steps = [
+            json!({"op": "move", "address": "map/2/event/1", "to": position}),
+            json!({"op": "set", "address": "map/2/event/1/page/1", "values": {"trigger": "player_touch", "priority_type": priority, "move_type": "fixed"}}),
+            json!({"op": "add", "kind": "command", "values": {"page": "map/2/event/1/page/1", "code": 201, "parameters": [0, 1, 5, 15, 0, 0]}}),
+        ];
+        let project = steps.into_iter().fold(opened(&sample(Edition::Ace)), |it, step| edit(&*it, step).unwrap());
+        findings(&*project).contains("rpgmaker/blocked-exit")
+    };
+    assert_eq!(
+        [is_blocked([1, 1], "below"), is_blocked([1, 1], "same"), is_blocked([8, 9], "below")],
+        [true, false, false]
+    );
+}
+
+#[test]
 fn the_tree_is_held_against_the_files() {
     let mut files = sample(Edition::Ace).contents().unwrap();
     files.iter_mut().for_each(|file| file.path = file.path.replace("Map003", "Map007"));
