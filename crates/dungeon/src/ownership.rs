@@ -1,13 +1,15 @@
 //! The tag by which a generated map is known again, and by which an edit of it is noticed.
 
 use mapwright_core::{Address, Document, Findings, Result};
-use mapwright_rpgmaker::{Level, Project};
+use mapwright_rpgmaker::{Edition, Level, Project};
 use xxhash_rust::xxh3::Xxh3Default;
 
-use crate::tags::{Tags, plain};
+use crate::tags::{self, Tags, plain};
 
 /// The version of the tag's format, and of what its fingerprint covers.
 const VERSION: u32 = 1;
+
+pub(crate) const TAG: &str = "generated";
 
 /// What a generated map's note says of it. Floor 0 is the gateway.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,8 +25,7 @@ impl Mark {
     /// The mark of a map that this dungeon generated.
     pub fn read(project: &Project, id: u32, dungeon: &str) -> Option<Self> {
         let tags = Tags::parse(&project.map(id).ok()?.note(), Address::new("map", id), String::new());
-        let [fingerprint, variant, floor, map, _version, name] =
-            tags.get("generated")?.rsplitn(6, ',').collect::<Vec<_>>()[..]
+        let [fingerprint, variant, floor, map, _version, name] = tags.get(TAG)?.rsplitn(6, ',').collect::<Vec<_>>()[..]
         else {
             return None;
         };
@@ -36,21 +37,24 @@ impl Mark {
 
     pub fn is_edited(&self, project: &Project, dungeon: &str) -> Result<bool> {
         Ok(fingerprint(project, self.map)? != self.fingerprint
-            || project.map(self.map)?.note().trim() != self.note(dungeon))
+            || !project.map(self.map)?.note().contains(&self.tag(dungeon)))
     }
 
-    fn note(&self, dungeon: &str) -> String {
+    fn tag(&self, dungeon: &str) -> String {
         let Self { map, floor, variant, fingerprint } = self;
         format!(
-            "<generated: {dungeon}, version {VERSION}, map {map}, floor {floor}, variant {variant}, {fingerprint:016x}>"
+            "<{TAG}: {dungeon}, version {VERSION}, map {map}, floor {floor}, variant {variant}, {fingerprint:016x}>"
         )
     }
 }
 
 /// Marks a finished map as generated.
 pub(crate) fn mark(project: &mut Project, dungeon: &str, [map, floor, variant]: [u32; 3]) -> Result<()> {
-    let note = Mark { map, floor, variant, fingerprint: fingerprint(project, map)? }.note(dungeon);
-    project.map_mut(map).map(|map| map.set_note(&note))
+    let tag = Mark { map, floor, variant, fingerprint: fingerprint(project, map)? }.tag(dungeon);
+    let map = project.map_mut(map)?;
+    let line_end = if map.edition() == Edition::Ace { "\r\n" } else { "\n" };
+    map.set_note(format!("{}{line_end}{tag}", map.note()).trim_start());
+    Ok(())
 }
 
 /// Of what a map means and not of its bytes, since the editor writes every map again whenever it saves.
@@ -68,5 +72,6 @@ fn fingerprint(project: &Project, id: u32) -> Result<u64> {
             hasher.update(&layer.cells.iter().flat_map(|cell| cell.to_le_bytes()).collect::<Vec<u8>>());
         }
     }
+    tags::without(&project.map(id)?.note(), &[TAG]).split_whitespace().for_each(|word| hasher.update(word.as_bytes()));
     Ok(hasher.digest())
 }

@@ -6,6 +6,7 @@ use mapwright_core::{Address, Error, Findings, Result};
 use mapwright_rpgmaker::{Event, Map, Position, Project, Tileset};
 
 use crate::layout::{LAYOUTS, Layout};
+use crate::ownership;
 use crate::room::{self, Room};
 use crate::survey::{self, Style};
 use crate::tags::{self, Tags, plain};
@@ -34,6 +35,7 @@ const LARGEST_GRID: u32 = 16;
 pub(crate) struct Rules {
     pub name: String,
     pub id: u32,
+    /// The ruleset's map, with only what scripts may read left in its note.
     pub map: Map,
     pub tileset: Tileset,
     pub style: Style,
@@ -68,6 +70,7 @@ pub(crate) fn read(project: &Project, wanted: Option<&str>, findings: &mut Findi
         match (tags.get("dungeon"), tags.get("room")) {
             (Some(_), _) => tags.report_slips(&TAGS, findings),
             (None, Some(_)) => tags.report_slips(&room::TAGS, findings),
+            (None, None) if tags.get(ownership::TAG).is_some() => {}
             (None, None) => tags.report_slips(&["room", "dungeon"], findings),
         }
         tagged.push((id, map, tags));
@@ -167,10 +170,12 @@ impl Rules {
                 .into_iter()
                 .for_each(|way| stairs[way] = Some(event.clone()));
         }
+        let mut settings = map.clone();
+        settings.set_note(&tags::without(&map.note(), &[&TAGS[..], &["room", ownership::TAG]].concat()));
         Ok(Self {
             name: name.to_owned(),
             id,
-            map: map.clone(),
+            map: settings,
             tileset: project.tileset(map.tileset_id()).ok_or_else(|| unusable("has a tileset that does not exist"))?,
             style,
             floors: tags.number("floors", 1..=999)?.unwrap_or(3),

@@ -2,7 +2,7 @@
 
 use mapwright_core::Result;
 use mapwright_core::json::json;
-use mapwright_rpgmaker::{Event, Graphic, Map, Position, Priority, Trigger};
+use mapwright_rpgmaker::{Event, Graphic, Map, Position, Priority, Reference, Trigger};
 
 use crate::rules::Rules;
 use crate::{Cell, Floor};
@@ -51,6 +51,12 @@ pub(crate) fn add(map: &mut Map, floor: &Floor, floors: &[Floor], rules: &Rules)
         }
     }
     Ok(())
+}
+
+/// Whether its own commands could take the player elsewhere.
+pub(crate) fn may_lead_on(event: &Event) -> bool {
+    use Reference::{CommonEvent, Script, Transfer, Variables};
+    event.references().iter().any(|to| matches!(to, Transfer(_) | Variables | CommonEvent(_) | Script(_)))
 }
 
 /// An event that sends the player on as soon as its map is entered.

@@ -1,8 +1,10 @@
 //! Putting floors into a project, in place of those of an earlier run.
 
+use std::borrow::Cow;
+
 use mapwright_core::text::some_of;
 use mapwright_core::{Address, Error, Finding, Findings, Progress, Result};
-use mapwright_rpgmaker::{Event, MOST_MAPS, Map, Project, Tiles};
+use mapwright_rpgmaker::{MOST_MAPS, Map, Project, Tiles};
 
 use crate::floor::Built;
 use crate::ownership::{self, Mark};
@@ -49,7 +51,7 @@ pub(crate) fn reserve(project: &mut Project, rules: &Rules, request: &Request) -
     }
     let mut ids = Vec::new();
     for place in places {
-        let name = title(project, rules, place);
+        let name = title(&project.map_name(rules.id), place.0);
         // The first variant has no number, since a run without variants may have named it.
         let name = if place.1 > 1 { format!("{name}-{}", place.1) } else { name };
         ids.push(kept(place).map_or_else(|| project.add_map(&name, rules.id, blank(rules)), Ok)?);
@@ -61,8 +63,7 @@ fn blank(rules: &Rules) -> Map {
     rules.map.with_tiles(Tiles::new(rules.map.edition(), 17, 13))
 }
 
-fn title(project: &Project, rules: &Rules, (floor, _): (u32, u32)) -> String {
-    let name = project.map_name(rules.id);
+fn title(name: &str, floor: u32) -> String {
     if floor == GATEWAY.0 { format!("{name} gateway") } else { format!("{name} B{floor}") }
 }
 
@@ -75,9 +76,11 @@ pub(crate) fn write(
     progress: &Progress,
     findings: &mut Findings,
 ) -> Result<()> {
+    let shown = Some(rules.map.display_name()).filter(|name| !name.is_empty());
+    let shown = shown.map_or_else(|| project.map_name(rules.id), Cow::into_owned);
     for (built, floor) in built.iter().zip(floors) {
         let mut map = rules.map.with_tiles(built.tiles.clone());
-        map.set_display_name(&title(project, rules, (floor.floor, floor.variant)));
+        map.set_display_name(&title(&shown, floor.floor));
         stairs::add(&mut map, floor, floors, rules)?;
         for (placed, present) in built.rooms.iter().zip(&built.events) {
             population::copy_into(&mut map, floor.map, placed, present);
@@ -93,9 +96,8 @@ pub(crate) fn write(
         project.put_map(id, map);
         ownership::mark(project, &rules.name, [id, GATEWAY.0, GATEWAY.1])?;
     }
-    let has_commands = |stairs: &Event| stairs.pages().any(|page| page.commands().next().is_some());
-    if rules.below.is_none() && !rules.stairs[1].as_ref().is_some_and(has_commands) {
-        let hint = Finding::hint("dungeon/last-stairs", "the last floor's stairs down lead nowhere");
+    if rules.below.is_none() && !rules.stairs[1].as_ref().is_some_and(stairs::may_lead_on) {
+        let hint = Finding::hint("dungeon/last-stairs", "the last floor's stairs down have no transfer");
         findings.push(hint.at(Address::new("map", rules.id)).advise("add `<below: MAP, X, Y>` to the ruleset"));
     }
     if rules.stairs.iter().any(Option::is_none) {

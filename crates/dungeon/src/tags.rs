@@ -1,6 +1,6 @@
 //! Tags such as `<room: crypt>`, in notes, event names and comments.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use mapwright_core::text::{nearest, suggestion};
 use mapwright_core::{Address, Error, Finding, Findings, Result};
@@ -18,18 +18,45 @@ pub(crate) fn plain(word: &str) -> String {
     word.chars().filter(|c| !c.is_whitespace() && !matches!(c, '_' | '-')).flat_map(char::to_lowercase).collect()
 }
 
+/// Japanese and Chinese keyboards type the full-width forms.
+fn narrow(c: char) -> char {
+    if ('！'..='～').contains(&c) { char::from_u32(c as u32 - 0xfee0).unwrap_or(c) } else { c }
+}
+
+/// Each tag of a text: where it stands, its key and its value.
+fn scan(text: &str) -> impl Iterator<Item = (Range<usize>, String, String)> {
+    let mut open = None;
+    text.match_indices(|c| matches!(narrow(c), '<' | '>')).filter_map(move |(at, bracket)| {
+        let end = at + bracket.len();
+        if bracket.starts_with(|c| narrow(c) == '<') {
+            open = Some(at..end);
+            return None;
+        }
+        let open = open.take()?;
+        let body: String = text[open.end..at].chars().map(narrow).collect();
+        let (key, value) = body.split_once(':').unwrap_or((&body, ""));
+        Some((open.start..end, plain(key), value.trim().to_owned()))
+    })
+}
+
+/// A text without the tags of these keys, and without the lines that only they filled.
+pub(crate) fn without(text: &str, keys: &[&str]) -> String {
+    let (mut rest, mut from) = (String::new(), 0);
+    for (span, ..) in scan(text).filter(|(_, key, _)| keys.iter().any(|known| plain(known) == *key)) {
+        rest += &text[from..span.start];
+        let (before, after) = (rest.trim_end_matches(' '), text[span.end..].trim_start_matches([' ', '\r']));
+        from = span.end;
+        if let Some(next_line) = after.strip_prefix('\n').filter(|_| before.is_empty() || before.ends_with('\n')) {
+            rest.truncate(before.len());
+            from = text.len() - next_line.len();
+        }
+    }
+    (rest + &text[from..]).trim().to_owned()
+}
+
 impl Tags {
     pub fn parse(text: &str, place: Address, owner: String) -> Self {
-        // Japanese and Chinese keyboards type the full-width forms.
-        let narrow =
-            |c: char| if ('！'..='～').contains(&c) { char::from_u32(c as u32 - 0xfee0).unwrap_or(c) } else { c };
-        let text: String = text.chars().map(narrow).collect();
-        let bodies = text.split('<').skip(1).filter_map(|rest| Some(rest.split_once('>')?.0));
-        let tag = |body: &str| {
-            body.split_once(':')
-                .map_or((plain(body), String::new()), |(key, value)| (plain(key), value.trim().to_owned()))
-        };
-        Self { list: bodies.map(tag).collect(), place, owner }
+        Self { list: scan(text).map(|(_, key, value)| (key, value)).collect(), place, owner }
     }
 
     /// The value of each tag with this key.
@@ -117,6 +144,12 @@ mod tests {
             ["30%", "30", "0.3"].map(|text| tags(&format!("<chance: {text}>")).chance("chance").unwrap()),
             [Some(0.3); 3]
         );
+    }
+
+    #[test]
+    fn taking_tags_out_leaves_the_rest_as_it_was() {
+        let note = "<grid: 2x2> <Floors: 2>\r\n<fog>\r\nz < 3\r\n\r\n＜grid：3x3＞\r\n</fog><floors: 3>\r\n霧";
+        assert_eq!(without(note, &["grid", "floors"]), "<fog>\r\nz < 3\r\n\r\n</fog>\r\n霧");
     }
 
     #[test]

@@ -8,6 +8,8 @@ const TOMBS: u32 = 7;
 const VAULT: u32 = 15;
 const THRONE: u32 = 16;
 
+const WAIT: i32 = 230;
+
 fn failure(project: &Project) -> String {
     let error = run(project, &seeded(1)).err().unwrap();
     format!("{error}: {}", error.finding().advice.as_deref().unwrap_or_default())
@@ -142,11 +144,30 @@ fn variants_that_are_added_later_are_named_like_the_rest() {
 }
 
 #[test]
+fn floors_get_the_shown_name_and_the_script_tags_of_the_ruleset() {
+    let mut base = tagged(&sample(Edition::Mv), RULESET, "<fog>\nz=201\n</fog>");
+    base.map_mut(RULESET).unwrap().set_display_name("地下墓地");
+    let (mut project, floors) = run(&base, &seeded(1)).unwrap();
+    let floor = project.map(floors[1].map).unwrap();
+    let note = floor.note().into_owned();
+    assert_eq!(floor.display_name(), "地下墓地 B2");
+    assert!(note.starts_with("<fog>\nz=201\n</fog>\n<generated: crypt,"), "{note}");
+
+    project.map_mut(floors[1].map).unwrap().set_note(&note.replace('\n', "\r\n"));
+    assert_eq!(run(&project, &seeded(2)).unwrap().1.len(), floors.len());
+    project.map_mut(floors[1].map).unwrap().set_note(&note.replace("z=201", "z=1"));
+    assert!(failure(&project).contains("were edited since"));
+}
+
+#[test]
 fn a_default_gets_a_hint_until_the_ruleset_says_otherwise() {
     let hints = |tags| {
         let (mut project, mut findings) = (sample(Edition::Ace), Findings::default());
         let ruleset = project.map(RULESET).unwrap();
         let mut bare = ruleset.with_tiles(ruleset.tiles.clone());
+        let mut stairs = Event::new(Edition::Ace, "<stairs: down>", [9, 7]);
+        stairs.push_command(0, WAIT, 0, &json!([30])).unwrap();
+        bare.add_event(stairs);
         bare.set_note(&format!("{} {tags}", ruleset.note().replace("<below", "<once")));
         project.put_map(RULESET, bare);
         generate(&mut project, &Request { variants: 2, ..seeded(1) }, &mut findings).unwrap();

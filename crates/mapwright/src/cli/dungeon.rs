@@ -66,7 +66,14 @@ impl Dungeon {
             report.line(format!("the gateway is map/{map}: a transfer to its cell 0,0 leads the player in"));
             report.data("gateway", map);
         }
-        report.saved(&files, self.saving.backup());
+        if self.dry_run && files.is_empty() {
+            report.data("files", files);
+        } else {
+            report.saved(&files, self.saving.backup());
+        }
+        if self.dry_run {
+            report.line("this was a dry run: no map was changed");
+        }
         Ok(())
     }
 }

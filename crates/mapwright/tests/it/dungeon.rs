@@ -21,6 +21,13 @@ fn a_copy_gets_the_floors_and_an_edited_floor_is_not_replaced() {
 }
 
 #[test]
+fn a_dry_run_says_that_it_was_one() {
+    let sandbox = Sandbox::with_samples();
+    let said = String::from_utf8(sandbox.run(&["dungeon", "rpgmaker", "--dry-run"]).stdout).unwrap();
+    assert!(said.ends_with("no map was changed\n") && !said.contains("no file needed"), "{said}");
+}
+
+#[test]
 fn the_gateway_is_named_and_can_be_entered_at_its_corner() {
     let sandbox = Sandbox::with_samples();
     sandbox.json(0, &["edit", "rpgmaker", "set", "map/4/settings", "note=<dungeon: crypt><gateway>"]);

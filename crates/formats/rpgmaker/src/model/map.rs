@@ -150,6 +150,11 @@ impl Map {
         self.file.value.set("note", self.edition().text(note));
     }
 
+    /// The name that players see on entering.
+    pub fn display_name(&self) -> Cow<'_, str> {
+        self.file.value.get("display_name").text()
+    }
+
     /// Sets the name that players see on entering.
     pub fn set_display_name(&mut self, name: &str) {
         self.file.value.set("display_name", self.edition().text(name));
