@@ -135,6 +135,12 @@ fn area(text: &str) -> Result<[u32; 4], String> {
     }
 }
 
+/// Not so in a JSON list, which has escapes, nor in a path (`maps\new`) or a code with an argument (`\n[1]`).
+fn spells_line_break(value: &str) -> bool {
+    let in_words = value.contains(' ') && value.split(r"\n").skip(1).any(|rest| !rest.starts_with('['));
+    !value.starts_with('[') && (in_words || value.contains(r"\r\n"))
+}
+
 impl Step {
     fn subject(&self) -> Option<Subject> {
         match self {
@@ -149,8 +155,8 @@ impl Step {
     /// `list` spells a line break so, but games have codes that start with a backslash, so no text is unescaped.
     fn literal_escape(&self) -> Option<Finding> {
         let (Self::Set { values, .. } | Self::Add { values, .. }) = self else { return None };
-        let (key, _) = values.iter().find(|(_, value)| value.contains(r"\r\n"))?;
-        let finding = Finding::warning("edit/literal-escape", format!(r"`\r\n` in `{key}` is stored as typed"));
+        let (key, _) = values.iter().find(|(_, value)| spells_line_break(value))?;
+        let finding = Finding::warning("edit/literal-escape", format!(r"`\n` in `{key}` is stored as typed"));
         Some(finding.advise("for a line break, type one between the quotes, or use a script"))
     }
 

@@ -81,14 +81,16 @@ impl Report {
     /// Says which files were written.
     pub fn files(&mut self, files: &[PathBuf]) {
         self.data("files", files.iter().map(|file| file.to_string_lossy()).collect::<Vec<_>>());
-        let shown = if files.len() > SHOWN_FILES { SHOWN_FILES / 2 } else { files.len() };
-        for file in &files[..shown] {
-            self.line(format!("{} {}", if file.exists() { "wrote" } else { "removed" }, file.display()));
+        if files.is_empty() {
+            self.line("no file needed to change");
         }
-        match files.len() - shown {
-            0 if files.is_empty() => self.line("no file needed to change"),
-            0 => {}
-            more => self.line(format!("and {}", counted(more, "more file"))),
+        let (written, removed): (Vec<_>, Vec<_>) = files.iter().partition(|file| file.exists());
+        for (verb, files) in [("wrote", written), ("removed", removed)] {
+            let shown = if files.len() > SHOWN_FILES { SHOWN_FILES / 2 } else { files.len() };
+            files[..shown].iter().for_each(|file| self.line(format!("{verb} {}", file.display())));
+            if shown < files.len() {
+                self.line(format!("and {}", counted(files.len() - shown, "more file")));
+            }
         }
     }
 

@@ -28,6 +28,14 @@ fn a_dry_run_says_that_it_was_one() {
 }
 
 #[test]
+fn removed_floors_do_not_hide_the_written_ones() {
+    let sandbox = Sandbox::with_samples();
+    sandbox.line(0, "dungeon rpgmaker --variants 4");
+    let said = String::from_utf8(sandbox.run(&["dungeon", "rpgmaker", "--seed", "9"]).stdout).unwrap();
+    assert!(said.contains("wrote ") && said.contains("removed "), "{said}");
+}
+
+#[test]
 fn the_gateway_is_named_and_can_be_entered_at_its_corner() {
     let sandbox = Sandbox::with_samples();
     sandbox.json(0, &["edit", "rpgmaker", "set", "map/4/settings", "note=<dungeon: crypt><gateway>"]);

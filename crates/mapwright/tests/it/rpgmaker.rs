@@ -96,8 +96,16 @@ fn an_import_from_tiled_names_broken_references_and_likely_twins() {
 
 #[test]
 fn a_listed_line_break_that_is_typed_back_is_pointed_out() {
-    let report = Sandbox::with_samples().line(0, r"edit rpgmaker --map 1 --dry-run set settings note=a\r\nb");
-    assert_eq!(codes(&report), ["edit/literal-escape"]);
+    let sandbox = Sandbox::with_samples();
+    let warns = |address: &str, value: &str| {
+        let report = sandbox.json(0, &["edit", VILLAGE, "--dry-run", "set", address, value]);
+        codes(&report).contains(&"edit/literal-escape")
+    };
+    assert!(warns("settings", r"note=a\r\nb"));
+    assert!(warns("settings", r"note=<room: crypt>\n<weight: 5>"));
+    assert!(!warns("settings", r"note=Home of \n[1]"));
+    assert!(!warns("settings", r"note=maps\new"));
+    assert!(!warns("event/5/page/1/command/1", r#"parameters=["two lines\r\nof text"]"#));
 }
 
 #[test]
